@@ -1,0 +1,97 @@
+// Times whole processes in turn, and prints a Markdown table of their medians.
+//
+//   race ROUNDS -- LABEL PROGRAM [ARGUMENT...] [-- LABEL PROGRAM [ARGUMENT...]]...
+//
+// The ratios are to the first program. Their stdout is discarded.
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "text/lines.h"
+
+namespace {
+
+struct Runner {
+  std::string label;
+  std::vector<char*> argv;
+  std::vector<double> seconds;  // Ascending.
+  long peak_kib = 0;
+
+  double median() const { return seconds[seconds.size() / 2]; }
+};
+
+std::vector<Runner> parse_runners(std::span<char*> words) {
+  std::vector<Runner> runners;
+  for (char* word : words) {
+    if (std::string_view(word) == "--") {
+      runners.emplace_back();
+    } else if (runners.empty()) {
+      throw std::invalid_argument("expected -- before each program");
+    } else if (runners.back().label.empty()) {
+      runners.back().label = word;
+    } else {
+      runners.back().argv.push_back(word);
+    }
+  }
+  for (Runner& runner : runners) {
+    if (runner.argv.empty()) throw std::invalid_argument("expected a label and a program");
+    runner.argv.push_back(nullptr);
+  }
+  return runners;
+}
+
+void run_once(Runner& runner) {
+  const auto start = std::chrono::steady_clock::now();
+  const pid_t child = ::fork();
+  if (child == 0) {
+    ::dup2(::open("/dev/null", O_WRONLY), STDOUT_FILENO);
+    ::execvp(runner.argv[0], runner.argv.data());
+    ::_exit(127);
+  }
+  int status = 0;
+  rusage usage{};
+  if (child < 0 || ::wait4(child, &status, 0, &usage) < 0 || status != 0) {
+    throw std::runtime_error(runner.label + " failed");
+  }
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  runner.seconds.insert(std::ranges::upper_bound(runner.seconds, taken.count()), taken.count());
+  runner.peak_kib = std::max(runner.peak_kib, usage.ru_maxrss);
+}
+
+void print_table(const std::vector<Runner>& runners) {
+  fmt::print("| Program | Median | Range | Peak memory | Times the first |\n");
+  fmt::print("| --- | ---: | ---: | ---: | ---: |\n");
+  for (const Runner& runner : runners) {
+    fmt::print("| {} | {:.3g} s | {:.3g} to {:.3g} s | {:.0f} MB | {:.2f} |\n", runner.label,
+               runner.median(), runner.seconds.front(), runner.seconds.back(),
+               static_cast<double>(runner.peak_kib) * 1024 / 1e6,
+               runner.median() / runners.front().median());
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::span<char*> words(argv, static_cast<std::size_t>(argc));
+  const std::uint64_t rounds = argc > 2 ? unsaid::text::parse_unsigned(words[1]).value_or(0) : 0;
+  if (rounds == 0) throw std::invalid_argument("usage: race ROUNDS -- LABEL PROGRAM...");
+  std::vector<Runner> runners = parse_runners(words.subspan(2));
+  for (std::uint64_t round = 0; round < rounds; ++round) {
+    for (Runner& runner : runners) run_once(runner);
+  }
+  print_table(runners);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "race: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,40 @@
+# The settings that all of our own targets share.
+function(unsaid_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
+    $<$<BOOL:${UNSAID_WERROR}>:-Werror>)
+endfunction()
+
+# unsaid_layer(NAME SOURCES file... [PUBLIC target...] [PRIVATE target...])
+#
+# Makes the current folder the library unsaid::NAME. Its headers are included as "NAME/header.h",
+# through a link that only its dependents have on their include path. So an include that points
+# the wrong way does not compile.
+function(unsaid_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  foreach(dependency IN LISTS arg_PUBLIC arg_PRIVATE)
+    if(NOT TARGET ${dependency})
+      message(FATAL_ERROR "${name} uses ${dependency}, which does not come before it")
+    endif()
+  endforeach()
+
+  set(view ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${name} SYMBOLIC)
+
+  add_library(unsaid_${name} STATIC ${arg_SOURCES})
+  add_library(unsaid::${name} ALIAS unsaid_${name})
+  unsaid_configure(unsaid_${name})
+  target_include_directories(unsaid_${name} PUBLIC ${view} ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(unsaid_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# unsaid_executable(NAME SOURCES file... [LINK target...])
+function(unsaid_executable name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name} ${arg_SOURCES})
+  unsaid_configure(${name})
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+endfunction()

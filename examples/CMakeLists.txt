@@ -1,0 +1,7 @@
+# unsaid_example(NAME LAYER EXPECTED): builds NAME.cpp, and tests that its output matches EXPECTED.
+function(unsaid_example name layer expected)
+  unsaid_executable(example_${name} SOURCES ${name}.cpp LINK unsaid::${layer})
+  add_test(NAME example.${name} COMMAND example_${name})
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${expected}$")
+endfunction()
+

@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+
+unsaid_layer(cli
+  SOURCES
+    commands.cpp
+    parser.cpp
+  PRIVATE
+    CLI11::CLI11
+    unsaid::io)
+set_source_files_properties(parser.cpp PROPERTIES
+  COMPILE_DEFINITIONS UNSAID_VERSION="${PROJECT_VERSION}")
+
+unsaid_executable(unsaid SOURCES main.cpp LINK unsaid::cli unsaid::io)
+set_target_properties(unsaid PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Each shared library adds to start-up time, used or not.
+target_link_options(unsaid PRIVATE LINKER:--as-needed)

@@ -1,0 +1,21 @@
+#include "cli/commands.h"
+
+namespace unsaid::cli {
+namespace {
+
+Command batch_command() {
+  return {.name = "batch",
+          .summary = "Answer one of the three tasks in its own input and output format",
+          .subcommands = {}};
+}
+
+}  // namespace
+
+Command unsaid_command() {
+  return {.name = "unsaid",
+          .summary = "Lets a chat line through only if nobody has said it before, nicknames aside.",
+          .footer = "Run 'unsaid COMMAND --help' for a command's options.",
+          .subcommands = {batch_command()}};
+}
+
+}  // namespace unsaid::cli

@@ -1,0 +1,5 @@
+find_package(Threads REQUIRED)
+
+unsaid_layer(io
+  SOURCES chunk_reader.cpp file_source.cpp output.cpp source.cpp
+  PUBLIC unsaid::text Threads::Threads)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace unsaid::io {
+
+/// A stream of bytes. One thread reads at a time; any thread may call `interrupt`.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  /// What errors call it: the path, or "stdin".
+  virtual const std::string& name() const = 0;
+
+  /// Waits for at least one byte, and returns how many it stored: 0 only at the end.
+  virtual std::size_t read(std::span<char> out) = 0;
+
+  /// Waits until `read` has something to work on or the time is up, and says which.
+  virtual bool wait(std::chrono::milliseconds patience) = 0;
+
+  /// Makes a `read` that is waiting, and any later one that would, report the end.
+  virtual void interrupt() = 0;
+
+  /// The bytes taken from the file so far, before any decoding.
+  virtual std::uint64_t position() const = 0;
+};
+
+/// Opens a file of text, or stdin for "-". Throws InputError if it cannot.
+std::unique_ptr<Source> open_text(const std::string& path);
+
+/// All that is left of `source`. Throws InputError past `limit` bytes.
+std::string read_all(Source& source, std::size_t limit);
+
+}  // namespace unsaid::io

@@ -1,0 +1,29 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_custom_target(threaded_tests)
+
+# unsaid_test(NAME [THREADED] SOURCES file... [LINK target...])
+#
+# THREADED tests also run under ThreadSanitizer. Properties get the same seed on every run.
+function(unsaid_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "THREADED" "" "SOURCES;LINK")
+  unsaid_executable(${name}_test
+    SOURCES ${arg_SOURCES}
+    LINK ${arg_LINK} test_support GTest::gmock_main rapidcheck)
+  set(label plain)
+  if(arg_THREADED)
+    set(label threaded)
+    add_dependencies(threaded_tests ${name}_test)
+  endif()
+  gtest_discover_tests(${name}_test
+    TEST_PREFIX ${name}.
+    DISCOVERY_TIMEOUT 60
+    NO_PRETTY_VALUES
+    PROPERTIES LABELS ${label} ENVIRONMENT RC_PARAMS=seed=1)
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(text)
+add_subdirectory(cli)

@@ -1,0 +1,33 @@
+#include <gmock/gmock.h>
+
+#include "support/process.h"
+
+namespace unsaid::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+TEST(Usage, HelpAndVersionGoToStdout) {
+  const Outcome help = run_unsaid({"batch", "--help"});
+  EXPECT_EQ(help.status, 0);
+  EXPECT_THAT(help.out, HasSubstr("Usage: unsaid batch"));
+  EXPECT_THAT(run_unsaid({"--version"}).out, StartsWith("unsaid 0."));
+}
+
+TEST(Usage, AMistakeExitsWithTwoAndPointsToTheRightHelp) {
+  const Outcome outcome = run_unsaid({"batch", "--frobnicate"});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, HasSubstr("--frobnicate"));
+  EXPECT_THAT(outcome.err, HasSubstr("'unsaid batch --help'"));
+}
+
+TEST(Usage, NoCommandListsTheCommands) {
+  const Outcome outcome = run_unsaid({});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("batch"));
+}
+
+}  // namespace
+}  // namespace unsaid::test

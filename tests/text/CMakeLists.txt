@@ -1,0 +1,1 @@
+unsaid_test(text SOURCES text_test.cpp LINK unsaid::text)
