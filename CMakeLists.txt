@@ -8,10 +8,12 @@ option(UNSAID_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Targets.cmake)
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 # A layer can use only the layers above it in this list.
 add_subdirectory(src/text)
+add_subdirectory(src/r9k)
 if(UNSAID_PROGRAM)
   add_subdirectory(src/io)
   add_subdirectory(src/cli)

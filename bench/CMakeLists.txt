@@ -5,3 +5,5 @@ function(unsaid_rival name)
 endfunction()
 
 unsaid_executable(race SOURCES race.cpp LINK unsaid::text)
+unsaid_executable(chat_workload SOURCES chat_workload.cpp LINK unsaid::text)
+unsaid_rival(scalar_r9k Boost::headers)

@@ -2,15 +2,17 @@ find_package(CLI11 REQUIRED)
 
 unsaid_layer(cli
   SOURCES
+    batch_r9k.cpp
     commands.cpp
     parser.cpp
   PRIVATE
     CLI11::CLI11
-    unsaid::io)
+    unsaid::io
+    unsaid::r9k)
 set_source_files_properties(parser.cpp PROPERTIES
   COMPILE_DEFINITIONS UNSAID_VERSION="${PROJECT_VERSION}")
 
-unsaid_executable(unsaid SOURCES main.cpp LINK unsaid::cli unsaid::io)
+unsaid_executable(unsaid SOURCES main.cpp LINK unsaid::cli unsaid::io unsaid::r9k)
 set_target_properties(unsaid PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Each shared library adds to start-up time, used or not.
 target_link_options(unsaid PRIVATE LINKER:--as-needed)

@@ -6,7 +6,7 @@ namespace {
 Command batch_command() {
   return {.name = "batch",
           .summary = "Answer one of the three tasks in its own input and output format",
-          .subcommands = {}};
+          .subcommands = {batch_r9k_command()}};
 }
 
 }  // namespace

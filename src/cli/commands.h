@@ -8,5 +8,6 @@ namespace unsaid::cli {
 Command unsaid_command();
 
 // Each of these has a file of its own.
+Command batch_r9k_command();
 
 }  // namespace unsaid::cli

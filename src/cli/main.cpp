@@ -1,11 +1,29 @@
 #include <csignal>
+#include <cstdlib>
 #include <exception>
 #include <new>
 
 #include "cli/commands.h"
 #include "cli/parser.h"
 #include "io/output.h"
+#include "r9k/scan.h"
 #include "text/input_error.h"
+
+namespace {
+
+/// UNSAID_SIMD forces an instruction set, to test it or to time it.
+void choose_instruction_set() {
+  using namespace unsaid;
+  const char* const name = std::getenv("UNSAID_SIMD");
+  if (name == nullptr || *name == '\0' || r9k::choose_scanner(name)) return;
+  std::string supported;
+  for (const r9k::Scanner* scanner : r9k::supported_scanners()) {
+    supported.append(supported.empty() ? "" : ", ").append(scanner->name);
+  }
+  throw text::InputError("UNSAID_SIMD", "this processor runs only " + supported);
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   using namespace unsaid;
@@ -14,6 +32,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    choose_instruction_set();
     cli::parse_and_run(cli::unsaid_command(), argc, argv);
     return 0;
   } catch (const io::ClosedPipe&) {

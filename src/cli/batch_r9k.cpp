@@ -1,0 +1,183 @@
+#include <array>
+#include <cstring>
+#include <memory>
+
+#include <fmt/core.h>
+
+#include "cli/commands.h"
+#include "cli/threads.h"
+#include "io/chunk_reader.h"
+#include "io/output.h"
+#include "io/pipeline.h"
+#include "r9k/batch.h"
+#include "r9k/scan.h"
+#include "text/input_error.h"
+#include "text/lines.h"
+#include "text/printable.h"
+
+namespace unsaid::cli {
+namespace {
+
+/// What one thread has in hand.
+struct Piece {
+  r9k::Batch batch{Rules::strict};
+  r9k::Messages* messages = nullptr;
+  std::span<Line> lines;
+  text::Buffer<Verdict> verdicts;
+  std::optional<std::uint64_t> surplus_line;  ///< The first with text after the last message.
+  text::Buffer<char> output;
+};
+
+void spell_out(std::span<const Verdict> verdicts, text::Buffer<char>& output) {
+  static constexpr std::array<std::string_view, 2> words{"OSTAVI\n", "BRISI\n"};
+  output.resize(verdicts.size() * words[0].size());
+  char* out = output.data();
+  for (const Verdict verdict : verdicts) {
+    const std::string_view word = words[static_cast<std::size_t>(verdict)];
+    std::memcpy(out, word.data(), 7);  // A fixed size is faster; the literal's NUL makes it up.
+    out += word.size();
+  }
+  output.resize(static_cast<std::size_t>(out - output.data()));
+}
+
+class Task {
+ public:
+  Task(const std::string& path, std::size_t threads)
+      : source_(io::open_text(path)), reader_(*source_), threads_(threads) {}
+
+  void answer() {
+    try {
+      read_nicknames(read_counts());
+      judge_messages();
+    } catch (const io::LineTooLong& error) {
+      refuse(lines_read_ + 1, error.what());
+    }
+    if (messages_left_ > 1) {
+      refuse(lines_read_ + 1, fmt::format("the input ends after {}, but line 1 promises {}",
+                                          text::counted(promised_ - messages_left_, "message"),
+                                          text::with_commas(promised_)));
+    }
+    // A last message that is empty and has no newline leaves no trace in the file.
+    if (messages_left_ == 1) {
+      Piece piece;
+      piece.messages = &piece.batch.start();
+      fingerprint(piece);
+      judge(piece);
+      print(piece);
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(std::uint64_t line, std::string_view cause) const {
+    throw text::InputError(source_->name(), line, cause);
+  }
+
+  std::string header_line(std::string_view expected) {
+    std::string line;
+    if (!reader_.next_line(line)) {
+      refuse(lines_read_ + 1, fmt::format("expected {}, but the input ends", expected));
+    }
+    ++lines_read_;
+    return line;
+  }
+
+  /// Returns the number of nicknames.
+  std::uint64_t read_counts() {
+    constexpr std::string_view expected = "the numbers of nicknames and messages, both above 0";
+    const std::string line = header_line(expected);
+    std::string_view rest = text::without_bom(line);
+    const std::uint64_t nicknames = text::parse_unsigned(text::take_word(rest)).value_or(0);
+    promised_ = messages_left_ = text::parse_unsigned(text::take_word(rest)).value_or(0);
+    if (nicknames == 0 || promised_ == 0 || !text::trim(rest).empty()) {
+      refuse(1, fmt::format("expected {}, not {}", expected, text::quote(text::without_bom(line))));
+    }
+    return nicknames;
+  }
+
+  void read_nicknames(std::uint64_t promised) {
+    const std::string line = header_line("the nicknames");
+    std::uint64_t count = 0;
+    for (std::string_view rest = text::trim(line); !rest.empty(); ++count) {
+      nicknames_.add(text::take_word(rest));
+    }
+    if (count != promised) {
+      refuse(2, fmt::format("found {}, but line 1 promises {}", text::counted(count, "nickname"),
+                            text::with_commas(promised)));
+    }
+  }
+
+  void judge_messages() {
+    using Order = io::Pipeline::Order;
+    std::vector<Piece> pieces(threads_);
+    const io::Pipeline pipeline{
+        .read = [&](std::size_t i) { return read(pieces[i]); },
+        .interrupt = [&] { source_->interrupt(); },
+        .stages = {{Order::any, [&](std::size_t i) { fingerprint(pieces[i]); }},
+                   {Order::input, [&](std::size_t i) { judge(pieces[i]); }},
+                   {Order::input, [&](std::size_t i) { print(pieces[i]); }}}};
+    pipeline.run(threads_);
+  }
+
+  bool read(Piece& piece) {
+    piece.messages = &piece.batch.start();
+    return reader_.next(piece.messages->text);
+  }
+
+  void fingerprint(Piece& piece) const {
+    if (!piece.messages->text.view().ends_with('\n')) piece.messages->text.push_back('\n');
+    r9k::scanner().split_lines(*piece.messages);
+    piece.lines = piece.batch.run(nicknames_, fingerprinter_, r9k::Batch::Forms::without_nicknames);
+  }
+
+  void judge(Piece& piece) {
+    const std::size_t count = std::min<std::uint64_t>(piece.lines.size(), messages_left_);
+    piece.verdicts.resize(count);
+    history_->record(piece.lines.first(count), piece.verdicts);
+    for (std::size_t i = count; i < piece.lines.size() && !piece.surplus_line; ++i) {
+      if (!text::trim((*piece.messages)[i]).empty()) piece.surplus_line = lines_read_ + i + 1;
+    }
+    messages_left_ -= count;
+    lines_read_ += piece.lines.size();
+  }
+
+  void print(Piece& piece) const {
+    spell_out(piece.verdicts, piece.output);
+    io::write_stdout(piece.output.view());
+    if (piece.surplus_line) {
+      refuse(*piece.surplus_line, fmt::format("text is left over after the {} that line 1 promises",
+                                              text::counted(promised_, "message")));
+    }
+  }
+
+  std::unique_ptr<io::Source> source_;
+  io::ChunkReader reader_;
+  std::size_t threads_;
+  r9k::Nicknames nicknames_{Rules::strict};
+  r9k::Fingerprinter fingerprinter_{random_secret()};
+  std::unique_ptr<History> history_ = make_memory_history(threads_);
+  std::uint64_t promised_ = 0;
+  std::uint64_t messages_left_ = 0;
+  std::uint64_t lines_read_ = 0;
+};
+
+}  // namespace
+
+Command batch_r9k_command() {
+  struct Arguments {
+    std::string path = "-";
+    Threads threads;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "r9k",
+          .summary = "Print BRISI for each repeat and OSTAVI for each new message",
+          .footer =
+              "The input is a line 'N M', a line of N nicknames, and M messages, one a line.\n\n"
+              "Example:\n  printf '1 2\\nana\\nhello\\nana hello\\n' | unsaid batch r9k",
+          .options = {{.names = "FILE",
+                       .help = "The input; stdin if absent or -",
+                       .target = &arguments->path},
+                      arguments->threads.option()},
+          .run = [arguments] { Task(arguments->path, arguments->threads.count()).answer(); }};
+}
+
+}  // namespace unsaid::cli

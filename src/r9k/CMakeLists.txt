@@ -1,0 +1,30 @@
+find_package(Boost 1.81 REQUIRED CONFIG GLOBAL)
+pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+unsaid_layer(r9k
+  SOURCES
+    batch.cpp
+    chat/addresses.cpp
+    chat/characters.cpp
+    chat/common_words.cpp
+    chat/fold.cpp
+    chat/formatting.cpp
+    chat/look_alikes.cpp
+    chat/tidy.cpp
+    fingerprint_table.cpp
+    fingerprinter.cpp
+    judge.cpp
+    keyed_hash.cpp
+    memory_history.cpp
+    name_filter.cpp
+    name_set.cpp
+    nicknames.cpp
+    pages.cpp
+    scan.cpp
+    secret.cpp
+  PUBLIC unsaid::text
+  PRIVATE Boost::headers PkgConfig::hwy PkgConfig::icu PkgConfig::xxhash Threads::Threads)
+
+# Left to itself, GCC vectorises the kernels' scalar loops into something slower.
+set_source_files_properties(scan.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "r9k/chat/tidy.h"
+#include "r9k/fingerprinter.h"
+#include "r9k/messages.h"
+#include "r9k/nicknames.h"
+#include "unsaid/history.h"
+#include "unsaid/r9k.h"
+
+namespace unsaid::r9k {
+
+/// Takes messages from their raw text to their fingerprints, in three steps. Only the second looks
+/// at the nicknames, so where those change from line to line the other two can still run on many
+/// threads, each with a batch of its own. Reusing a batch reuses its memory.
+class Batch {
+ public:
+  enum class Forms : std::uint8_t {
+    both,
+    /// Under the strict rules, and if the nicknames never change for the life of the history, this
+    /// one form gives the same verdicts as both.
+    without_nicknames,
+  };
+
+  explicit Batch(Rules rules) : rules_(rules) {}
+
+  /// Empties the batch and returns the place for its next messages, of up to 128 MiB in all.
+  Messages& start();
+
+  std::size_t size() const { return raw_.size(); }
+
+  /// Step 1: applies the rules that come before nicknames.
+  void fold();
+
+  /// Step 2: finds the nicknames in the messages from `first` up to `last`. Calls go in order.
+  void find_nicknames(std::size_t first, std::size_t last, const Nicknames& nicknames);
+
+  /// Step 3: applies the other rules, and returns each message's fingerprints, with no time.
+  std::span<Line> finish(const Fingerprinter& fingerprinter, Forms forms = Forms::both);
+
+  /// All three steps, for nicknames that stay the same throughout.
+  std::span<Line> run(const Nicknames& nicknames, const Fingerprinter& fingerprinter,
+                      Forms forms = Forms::both);
+
+  /// After step 3: a message under all the rules, without its nicknames.
+  std::string_view normalised(std::size_t index) const { return (*normalised_)[index]; }
+
+  /// After step 3: the same, but with its punctuation and stretched letters.
+  std::string_view punctuated(std::size_t index) const { return stripped_[index]; }
+
+  /// After step 3: whether a message names at least `count` different people.
+  bool names_at_least(std::size_t index, std::size_t count) const;
+
+ private:
+  const Messages& folded() const { return rules_ == Rules::strict ? raw_ : folded_; }
+  void fingerprint_as_said(const Fingerprinter& fingerprinter);
+
+  Rules rules_;
+  Messages raw_;
+  Messages folded_;
+  text::Buffer<bool> is_ascii_;
+  Spans cuts_;  // The nicknames, in the folded text.
+  Messages stripped_;
+  Messages tidied_;
+  const Messages* normalised_ = nullptr;
+  text::Buffer<Line> lines_;
+
+  // The messages that name somebody, which alone have a second form.
+  text::Buffer<std::uint32_t> naming_indices_;
+  Messages naming_;
+  Messages as_said_;
+
+  chat::Tidier tidier_;
+  std::string scratch_;
+};
+
+}  // namespace unsaid::r9k

@@ -1,0 +1,111 @@
+#include "r9k/fingerprint_table.h"
+
+#include <algorithm>
+#include <array>
+#include <future>
+#include <utility>
+#include <vector>
+
+namespace unsaid::r9k {
+namespace {
+
+// Each growth takes all that the promise in history.h allows, so that it happens seldom.
+constexpr std::size_t bytes_per_fingerprint = 39;
+constexpr std::size_t spare_bytes = std::size_t{30} << 20;
+constexpr std::size_t largest_step = 4;
+
+constexpr std::size_t slots_per_page = Pages::huge_page / sizeof(Fingerprint);
+constexpr std::size_t most_threads = 2;  // Each has a page of the old and the new table in use.
+constexpr std::size_t most_strays = 1024;
+
+}  // namespace
+
+/// The slots that one thread moves, into lines of the larger table that are its alone.
+struct FingerprintTable::Part {
+  std::size_t begin;
+  std::size_t end;
+  std::vector<Fingerprint> strays;  ///< The few that belong in another part's lines.
+};
+
+FingerprintTable::FingerprintTable(std::size_t bytes, std::size_t threads)
+    : pages_(bytes),
+      capacity_(bytes / sizeof(Fingerprint)),
+      most_(capacity_ / 4 * 3),
+      threads_(std::clamp<std::size_t>(threads, 1, most_threads)) {}
+
+void FingerprintTable::grow() {
+  const std::size_t allowed =
+      (size_ * bytes_per_fingerprint + spare_bytes) / Pages::huge_page * Pages::huge_page;
+  FingerprintTable larger(std::min(allowed, capacity_ * sizeof(Fingerprint) * largest_step),
+                          threads_);
+  // Moving frees the old table, so it must not fail half-way: all that it needs is allocated first.
+  std::vector<std::uint8_t> filled(larger.capacity_ / slots_per_line);
+  const std::size_t pages = capacity_ / slots_per_page;
+  const std::size_t part_count = std::clamp<std::size_t>(pages, 1, threads_);
+  std::vector<Part> parts(part_count);
+  for (std::size_t i = 0; i < part_count; ++i) {
+    parts[i].begin = pages * i / part_count * slots_per_page;
+    parts[i].end = i + 1 < part_count ? pages * (i + 1) / part_count * slots_per_page : capacity_;
+    parts[i].strays.reserve(most_strays);
+  }
+
+  // Without a thread to spare, std::async runs its task when the result is asked for.
+  std::array<std::future<void>, most_threads> helpers;
+  for (std::size_t i = 1; i < part_count; ++i) {
+    helpers[i] = std::async([&, i] { move_part(parts[i], larger, filled); });
+  }
+  move_part(parts[0], larger, filled);
+  for (std::size_t i = 1; i < part_count; ++i) helpers[i].get();
+
+  for (const Part& part : parts) {
+    for (const Fingerprint& stray : part.strays) larger.slots()[larger.find(stray)] = stray;
+  }
+  larger.size_ = size_;
+  *this = std::move(larger);
+}
+
+void FingerprintTable::move_part(Part& part, FingerprintTable& larger,
+                                 std::span<std::uint8_t> filled) const {
+  const auto line_at = [&](std::size_t slot) {
+    return slot / smallest_slots * filled.size() / (capacity_ / smallest_slots);
+  };
+  const std::size_t first_line = line_at(part.begin);
+  const std::size_t end_line = line_at(part.end);
+
+  std::array<Fingerprint, smallest_slots> moving{};
+  for (std::size_t done = part.begin; done < part.end;) {
+    std::size_t count = 0;
+    for (const Fingerprint& slot : std::span(slots() + done, moving.size())) {
+      moving[count] = slot;
+      count += static_cast<std::size_t>(!is_free(slot));
+    }
+    // Counting what each line holds is much faster than searching lines that were just written.
+    for (const Fingerprint& fingerprint : std::span(moving).first(count)) {
+      std::size_t line = larger.home(fingerprint) / slots_per_line;
+      if (line < first_line) line = end_line;
+      while (line < end_line && filled[line] == slots_per_line) ++line;
+      if (line < end_line) {
+        larger.slots()[line * slots_per_line + filled[line]++] = fingerprint;
+      } else {
+        part.strays.push_back(fingerprint);
+      }
+    }
+    done += moving.size();
+    if (done % slots_per_page == 0) pages_.discard((done - slots_per_page) * sizeof(Fingerprint));
+  }
+}
+
+bool FingerprintTable::erase(Fingerprint fingerprint) {
+  std::size_t index = find(storable(fingerprint));
+  if (is_free(slots()[index])) return false;
+  slots()[index] = {};
+  --size_;
+  // A search stops at a free slot, so those that follow the new one must find their place again.
+  for (index = next(index); !is_free(slots()[index]); index = next(index)) {
+    const Fingerprint follower = std::exchange(slots()[index], {});
+    slots()[find(follower)] = follower;
+  }
+  return true;
+}
+
+}  // namespace unsaid::r9k

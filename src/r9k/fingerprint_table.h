@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "r9k/keyed_hash.h"
+#include "r9k/pages.h"
+#include "unsaid/history.h"
+
+namespace unsaid::r9k {
+
+/// A set of fingerprints: linear probing that starts at the head of a cache line. A fingerprint's
+/// place rises with its value, so growth reads and writes in order and frees the old table as it
+/// goes.
+class FingerprintTable {
+ public:
+  /// Growth may use up to `threads`, since the caller's other threads can only wait for it.
+  explicit FingerprintTable(std::size_t threads = 1)
+      : FingerprintTable(smallest_slots * sizeof(Fingerprint), threads) {}
+
+  /// Adds a fingerprint, and says whether it was new.
+  bool insert(Fingerprint fingerprint) {
+    if (size_ == most_) grow();
+    fingerprint = storable(fingerprint);
+    Fingerprint& slot = slots()[find(fingerprint)];
+    const bool is_new = is_free(slot);
+    slot = fingerprint;
+    size_ += static_cast<std::size_t>(is_new);
+    return is_new;
+  }
+
+  bool contains(Fingerprint fingerprint) const {
+    return !is_free(slots()[find(storable(fingerprint))]);
+  }
+
+  /// Removes a fingerprint, and says whether it was there.
+  bool erase(Fingerprint fingerprint);
+
+  /// Starts to load the memory that a look-up will need. Unless it is inlined first, GCC takes
+  /// a function that only prefetches for one that does nothing, and drops the call.
+  [[gnu::always_inline]] void prefetch(Fingerprint fingerprint) const {
+    const Fingerprint* const first = slots() + home(fingerprint);
+    __builtin_prefetch(first, 1);
+    __builtin_prefetch(first + slots_per_line, 1);
+  }
+
+ private:
+  static constexpr std::size_t slots_per_line = 4;
+  static constexpr std::size_t smallest_slots = 512;
+
+  struct Part;
+
+  FingerprintTable(std::size_t bytes, std::size_t threads);
+
+  /// Zero in the low half marks a free slot, so that one value in 2^64 shares its neighbour's.
+  static Fingerprint storable(Fingerprint fingerprint) {
+    return {fingerprint.high, fingerprint.low + static_cast<std::uint64_t>(fingerprint.low == 0)};
+  }
+  static bool is_free(const Fingerprint& slot) { return slot.low == 0; }
+
+  Fingerprint* slots() const { return static_cast<Fingerprint*>(pages_.data()); }
+
+  std::size_t home(Fingerprint fingerprint) const {
+    return multiply_wide(fingerprint.high, capacity_).high & ~(slots_per_line - 1);
+  }
+
+  std::size_t next(std::size_t index) const { return index + 1 == capacity_ ? 0 : index + 1; }
+
+  /// The slot that holds a fingerprint, or else the free one where it belongs.
+  std::size_t find(Fingerprint fingerprint) const {
+    std::size_t index = home(fingerprint);
+    while (true) {
+      // Counts the slots to pass without a branch for each: no predictor can learn them.
+      const Fingerprint* const line = slots() + index;
+      std::size_t passed = 0;
+      std::size_t passing = 1;
+      for (std::size_t i = 0; i < slots_per_line; ++i) {
+        const std::uint64_t difference =
+            (line[i].low ^ fingerprint.low) | (line[i].high ^ fingerprint.high);
+        passing &=
+            static_cast<std::size_t>(line[i].low != 0) & static_cast<std::size_t>(difference != 0);
+        passed += passing;
+      }
+      if (passed < slots_per_line) return index + passed;
+      index = next(index + slots_per_line - 1);
+    }
+  }
+
+  void grow();
+  void move_part(Part& part, FingerprintTable& larger, std::span<std::uint8_t> filled) const;
+
+  Pages pages_;
+  std::size_t capacity_;
+  std::size_t most_;
+  std::size_t threads_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace unsaid::r9k

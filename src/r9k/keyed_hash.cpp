@@ -1,0 +1,19 @@
+#include "r9k/keyed_hash.h"
+
+#include <cstring>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace unsaid::r9k {
+
+KeyedHash::KeyedHash() {
+  static const Secret process_key = random_secret();
+  std::memcpy(&key_, process_key.data(), sizeof key_);
+}
+
+std::size_t KeyedHash::operator()(std::string_view bytes) const {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), key_.low);
+}
+
+}  // namespace unsaid::r9k

@@ -1,0 +1,51 @@
+#include "r9k/fingerprint_table.h"
+#include "unsaid/history.h"
+
+namespace unsaid {
+namespace {
+
+class MemoryHistory final : public History {
+ public:
+  explicit MemoryHistory(std::size_t threads) : table_(threads) {}
+
+  void record(std::span<const Line> lines, std::span<Verdict> verdicts) override {
+    // Far enough ahead that memory has answered by the time a line's turn comes.
+    constexpr std::size_t lookahead = 32;
+    for (std::size_t i = 0; i < lines.size() + lookahead; ++i) {
+      if (i < lines.size()) prefetch(lines[i]);
+      if (i >= lookahead) verdicts[i - lookahead] = record(lines[i - lookahead]);
+    }
+  }
+
+  Verdict peek(const Line& line) override {
+    const bool known = table_.contains(line.as_said) || table_.contains(line.without_nicknames);
+    return known ? Verdict::block : Verdict::keep;
+  }
+
+  bool forget(const Line& line) override {
+    const bool known_as_said = table_.erase(line.as_said);
+    return table_.erase(line.without_nicknames) || known_as_said;
+  }
+
+ private:
+  [[gnu::always_inline]] void prefetch(const Line& line) const {
+    table_.prefetch(line.as_said);
+    if (line.without_nicknames != line.as_said) table_.prefetch(line.without_nicknames);
+  }
+
+  Verdict record(const Line& line) {
+    bool is_new = table_.insert(line.as_said);
+    if (line.without_nicknames != line.as_said) is_new &= table_.insert(line.without_nicknames);
+    return is_new ? Verdict::keep : Verdict::block;
+  }
+
+  r9k::FingerprintTable table_;
+};
+
+}  // namespace
+
+std::unique_ptr<History> make_memory_history(std::size_t threads) {
+  return std::make_unique<MemoryHistory>(threads);
+}
+
+}  // namespace unsaid

@@ -1,0 +1,121 @@
+#include "r9k/name_set.h"
+
+#include <array>
+#include <bit>
+#include <cstring>
+#include <string>
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "r9k/keyed_hash.h"
+
+namespace unsaid::r9k {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "names are read as integers");
+
+/// Nearly every name fits in two registers: its bytes, zeros, and its size in the last byte.
+struct ShortName {
+  static constexpr std::size_t most_bytes = 15;
+
+  /// Reads 16 bytes, whatever `size` is.
+  static ShortName from_padded(const char* bytes, std::size_t size) {
+    static constexpr auto masks = [] {
+      std::array<std::uint8_t, 32> ones_then_zeros{};
+      std::fill_n(ones_then_zeros.begin(), 16, 0xFF);
+      return ones_then_zeros;
+    }();
+    ShortName name{};
+    ShortName mask{};
+    std::memcpy(&name, bytes, 16);
+    std::memcpy(&mask, &masks[16 - size], 16);
+    return {name.low & mask.low, (name.high & mask.high) | (std::uint64_t{size} << 56)};
+  }
+
+  static ShortName from(std::string_view name) {
+    std::array<char, 16> padded{};
+    name.copy(padded.data(), most_bytes);
+    return from_padded(padded.data(), name.size());
+  }
+
+  std::string_view bytes() const { return {reinterpret_cast<const char*>(this), high >> 56}; }
+  bool operator==(const ShortName&) const = default;
+
+  std::uint64_t low;
+  std::uint64_t high;
+};
+
+struct ShortNameHash : KeyedHash {
+  std::size_t operator()(const ShortName& name) const { return of_pair(name.low, name.high); }
+};
+
+bool is_short(std::size_t size) {
+  return size <= ShortName::most_bytes;
+}
+
+}  // namespace
+
+struct NameSet::Tables {
+  boost::unordered_flat_set<ShortName, ShortNameHash> short_names;
+  boost::unordered_flat_set<std::string, KeyedHash, std::equal_to<>> long_names;
+};
+
+NameSet::NameSet() : tables_(std::make_unique<Tables>()) {}
+NameSet::NameSet(NameSet&&) noexcept = default;
+NameSet& NameSet::operator=(NameSet&&) noexcept = default;
+NameSet::~NameSet() = default;
+
+void NameSet::add(std::string_view name) {
+  if (name.empty()) return;
+  const bool added = is_short(name.size())
+                         ? tables_->short_names.insert(ShortName::from(name)).second
+                         : tables_->long_names.emplace(name).second;
+  if (!added) return;
+  filter_.add(name);
+  if (filter_.crowded()) rebuild_filter();
+}
+
+// The filter goes on passing a removed name until it is rebuilt, which only costs a look-up.
+void NameSet::remove(std::string_view name) {
+  if (is_short(name.size())) {
+    tables_->short_names.erase(ShortName::from(name));
+  } else {
+    tables_->long_names.erase(name);
+  }
+}
+
+bool NameSet::contains(std::string_view name) const {
+  return is_short(name.size()) ? tables_->short_names.contains(ShortName::from(name))
+                               : tables_->long_names.contains(name);
+}
+
+bool NameSet::empty() const {
+  return tables_->short_names.empty() && tables_->long_names.empty();
+}
+
+void NameSet::keep_members(const text::Buffer<char>& text, Spans& words, std::size_t first) const {
+  Span* kept = words.data() + first;
+  for (const Span word : std::span(kept, words.end())) {
+    const char* const bytes = text.data() + word.begin;
+    *kept = word;
+    kept += static_cast<std::size_t>(
+        is_short(word.size())
+            ? tables_->short_names.contains(ShortName::from_padded(bytes, word.size()))
+            : tables_->long_names.contains(std::string_view(bytes, word.size())));
+  }
+  words.resize(static_cast<std::size_t>(kept - words.data()));
+}
+
+void NameSet::rebuild_filter() {
+  const std::size_t size = tables_->short_names.size() + tables_->long_names.size();
+  // A table that was once large would make each rebuild as slow as it was then.
+  if (size < tables_->short_names.bucket_count() / 8) tables_->short_names.rehash(0);
+  if (size < tables_->long_names.bucket_count() / 8) tables_->long_names.rehash(0);
+
+  NameFilter filter(size + size / 2);
+  for (const ShortName& name : tables_->short_names) filter.add(name.bytes());
+  for (const std::string& name : tables_->long_names) filter.add(name);
+  filter_ = std::move(filter);
+}
+
+}  // namespace unsaid::r9k

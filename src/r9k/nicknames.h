@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "r9k/name_set.h"
+#include "unsaid/r9k.h"
+
+namespace unsaid::r9k {
+
+/// The nicknames of one channel, as a set of rules sees them. Many threads may read it at once.
+class Nicknames {
+ public:
+  explicit Nicknames(Rules rules) : rules_(rules) {}
+
+  /// The form in which the rules compare a name. It lasts as long as both arguments do.
+  std::string_view canonical(std::string_view name, std::string& storage) const;
+
+  void add(std::string_view name);
+  void remove(std::string_view name);
+
+  /// Under the chat rules, a nickname that is a common word counts only as an address.
+  void add_common_word(std::string_view word);
+  bool is_common_word(std::string_view canonical_name) const;
+
+  /// The canonical forms.
+  const NameSet& names() const { return names_; }
+  NameSet& names() { return names_; }
+
+ private:
+  Rules rules_;
+  NameSet names_;
+  NameSet extra_common_words_;
+};
+
+}  // namespace unsaid::r9k
