@@ -4,11 +4,17 @@ unsaid_layer(cli
   SOURCES
     batch_r9k.cpp
     commands.cpp
+    filter.cpp
+    filter_output.cpp
+    learn.cpp
+    log_options.cpp
     parser.cpp
+    store_check.cpp
   PRIVATE
+    Boost::json
     CLI11::CLI11
     unsaid::io
-    unsaid::r9k)
+    unsaid::replay)
 set_source_files_properties(parser.cpp PROPERTIES
   COMPILE_DEFINITIONS UNSAID_VERSION="${PROJECT_VERSION}")
 

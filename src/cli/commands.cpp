@@ -9,13 +9,17 @@ Command batch_command() {
           .subcommands = {batch_r9k_command()}};
 }
 
+Command store_command() {
+  return {.name = "store", .summary = "Look after a store", .subcommands = {store_check_command()}};
+}
+
 }  // namespace
 
 Command unsaid_command() {
   return {.name = "unsaid",
           .summary = "Lets a chat line through only if nobody has said it before, nicknames aside.",
           .footer = "Run 'unsaid COMMAND --help' for a command's options.",
-          .subcommands = {batch_command()}};
+          .subcommands = {filter_command(), learn_command(), store_command(), batch_command()}};
 }
 
 }  // namespace unsaid::cli

@@ -9,5 +9,8 @@ Command unsaid_command();
 
 // Each of these has a file of its own.
 Command batch_r9k_command();
+Command filter_command();
+Command learn_command();
+Command store_check_command();
 
 }  // namespace unsaid::cli

@@ -1,3 +1,3 @@
 unsaid_layer(io
-  SOURCES chunk_reader.cpp file_source.cpp output.cpp pipeline.cpp source.cpp
+  SOURCES chunk_reader.cpp file_source.cpp output.cpp paths.cpp pipeline.cpp progress.cpp source.cpp
   PUBLIC unsaid::text Threads::Threads)

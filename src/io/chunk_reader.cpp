@@ -1,5 +1,9 @@
 #include "io/chunk_reader.h"
 
+#include <algorithm>
+#include <optional>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "text/lines.h"
@@ -29,10 +33,27 @@ bool ChunkReader::next(text::Buffer<char>& chunk) {
   std::string_view lines = chunk.view();
   if (lines.size() > line_limit && text::take_line(lines).size() > line_limit) throw LineTooLong();
 
-  const std::size_t end = last_break == std::string::npos ? chunk.size() : last_break + 1;
+  const std::size_t end = ended_ ? chunk.size() : last_break + 1;
   pending_ = chunk.view().substr(end);
   chunk.resize(end);
   return end > 0;
+}
+
+void ChunkReader::gather(std::size_t lines, std::chrono::milliseconds patience) {
+  using Clock = std::chrono::steady_clock;
+  std::optional<Clock::time_point> deadline;
+  while (!ended_ && pending_.size() < chunk_size_ &&
+         std::cmp_less(std::ranges::count(pending_, '\n'), lines)) {
+    if (deadline) {
+      const auto left = std::chrono::ceil<std::chrono::milliseconds>(*deadline - Clock::now());
+      if (left.count() <= 0 || !source_.wait(left)) return;
+    }
+    text::Buffer<char> more;
+    more.resize(source_.read({more.extend(chunk_size_), chunk_size_}));
+    pending_ += more.view();
+    ended_ = more.empty();
+    deadline = deadline.value_or(Clock::now() + patience);
+  }
 }
 
 bool ChunkReader::next_line(std::string& line) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <stdexcept>
 #include <string>
@@ -35,6 +36,10 @@ class ChunkReader {
   /// Takes one line, without its LF or CRLF, or returns false at the end. For headers: each call
   /// copies a chunk.
   bool next_line(std::string& line);
+
+  /// Reads ahead, so that the next chunk has `lines` lines, or as many as fit a chunk or arrive
+  /// within `patience` of the first byte.
+  void gather(std::size_t lines, std::chrono::milliseconds patience);
 
  private:
   Source& source_;

@@ -18,8 +18,8 @@ struct Span {
 /// Spans in ascending order that do not overlap.
 using Spans = text::Buffer<Span>;
 
-/// Messages laid end to end, so that vector code can treat them as one text. A line break follows
-/// each, which keeps words and runs of spaces within their message.
+/// Messages laid end to end, so that vector code can treat them as one text. There is a line break
+/// after each and before the next, which keeps words and runs of spaces within their message.
 struct Messages {
   text::Buffer<char> text;
   Spans spans;

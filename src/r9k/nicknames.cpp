@@ -13,12 +13,12 @@ std::string_view Nicknames::canonical(std::string_view name, std::string& storag
 
 void Nicknames::add(std::string_view name) {
   std::string storage;
-  names_.add(canonical(name, storage));
+  names_->add(canonical(name, storage));
 }
 
 void Nicknames::remove(std::string_view name) {
   std::string storage;
-  names_.remove(canonical(name, storage));
+  names_->remove(canonical(name, storage));
 }
 
 void Nicknames::add_common_word(std::string_view word) {

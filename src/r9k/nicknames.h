@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -24,12 +25,15 @@ class Nicknames {
   bool is_common_word(std::string_view canonical_name) const;
 
   /// The canonical forms.
-  const NameSet& names() const { return names_; }
-  NameSet& names() { return names_; }
+  const NameSet& names() const { return *names_; }
+  NameSet& names() { return *names_; }
+
+  /// From now on this has the same names as `other`, and keeps its own common words.
+  void share_names(const Nicknames& other) { names_ = other.names_; }
 
  private:
   Rules rules_;
-  NameSet names_;
+  std::shared_ptr<NameSet> names_ = std::make_shared<NameSet>();
   NameSet extra_common_words_;
 };
 

@@ -98,8 +98,8 @@ inline void squeeze(const Messages& in, std::span<const Span> cuts, Messages& ou
   for (const Span message : in.spans) {
     std::uint32_t begin = place_in_output(plans, message.begin);
     std::uint32_t end = place_in_output(plans, message.end);
-    begin += static_cast<std::uint32_t>(to[begin] == ' ');
-    end -= static_cast<std::uint32_t>(end > begin && to[end - 1] == ' ');
+    begin += static_cast<std::uint32_t>(begin < end && to[begin] == ' ');
+    end -= static_cast<std::uint32_t>(begin < end && to[end - 1] == ' ');
     *squeezed++ = {begin, end};
   }
 }

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "cli/threads.h"
+#include "config/settings.h"
+
+namespace unsaid::cli {
+
+/// The flags of every command that judges chat.
+struct PolicyOptions {
+  std::optional<std::string> rules;
+  std::optional<std::string> preset;
+  std::optional<std::string> config;
+
+  std::vector<Option> options();
+
+  /// The settings file, if any, with the flags laid over it.
+  config::Settings settings() const;
+};
+
+/// The arguments of every command that reads logs.
+struct LogOptions {
+  std::vector<std::string> files;
+  PolicyOptions policy;
+  std::optional<std::string> format;
+  std::optional<std::string> nicks;
+  std::optional<std::string> channel;
+  Threads threads;
+
+  /// These options, then a command's own.
+  std::vector<Option> options(const std::vector<Option>& own);
+
+  config::Settings settings() const;
+};
+
+}  // namespace unsaid::cli

@@ -1,0 +1,9 @@
+find_package(tomlplusplus REQUIRED)
+
+unsaid_layer(config
+  SOURCES
+    settings.cpp
+    settings_file.cpp
+    value.cpp
+  PUBLIC unsaid::logs unsaid::moderation
+  PRIVATE unsaid::io tomlplusplus::tomlplusplus)

@@ -1,0 +1,127 @@
+#include "config/value.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include "io/source.h"
+#include "text/input_error.h"
+#include "text/printable.h"
+#include "text/spelling.h"
+
+namespace unsaid::config {
+
+struct Value::Node {
+  const toml::node& toml;
+  const std::string& file;
+};
+
+void Value::read_file(const std::string& path, std::size_t limit,
+                      const std::function<void(const Value&)>& read) {
+  const std::unique_ptr<io::Source> source = io::open_text(path);
+  const std::string content = io::read_all(*source, limit);
+  toml::table top;
+  try {
+    top = toml::parse(content);
+  } catch (const toml::parse_error& error) {
+    throw text::InputError(source->name(), error.source().begin.line, error.description());
+  }
+  read(Value({top, source->name()}, ""));
+}
+
+void Value::refuse(std::string_view cause) const {
+  throw text::InputError(node_.file, node_.toml.source().begin.line, cause);
+}
+
+void Value::expected(std::string_view what) const {
+  std::ostringstream found;
+  if (const auto* string = node_.toml.as_string()) {
+    found << "the text " << text::quote(string->get());
+  } else if (node_.toml.is_value()) {
+    found << toml::node_view(node_.toml);
+  } else {
+    found << (node_.toml.is_table() ? "a table" : "a list");
+  }
+  refuse(fmt::format("{} takes {}, not {}", text::quote(key_), what, found.str()));
+}
+
+bool Value::flag() const {
+  if (!node_.toml.is_boolean()) expected("true or false");
+  return node_.toml.as_boolean()->get();
+}
+
+std::uint32_t Value::number(std::uint32_t least, std::uint32_t most) const {
+  const auto* const integer = node_.toml.as_integer();
+  if (integer == nullptr || integer->get() < least || integer->get() > most) {
+    expected(fmt::format("a whole number from {} to {}", least, text::with_commas(most)));
+  }
+  return static_cast<std::uint32_t>(integer->get());
+}
+
+std::string Value::text() const {
+  std::string value = node_.toml.value_or(std::string());
+  if (value.empty()) expected("some text in quotes");
+  return value;
+}
+
+std::vector<std::string> Value::texts() const {
+  const toml::array* const list = node_.toml.as_array();
+  if (list == nullptr) expected(R"(a list such as ["one", "two"])");
+  std::vector<std::string> values;
+  for (const toml::node& item : *list) values.push_back(Value({item, node_.file}, key_).text());
+  return values;
+}
+
+std::string Value::path() const {
+  return std::filesystem::path(node_.file).parent_path() / text();
+}
+
+Seconds Value::duration() const {
+  const Seconds value = text::parse_duration(node_.toml.value_or("")).value_or(Seconds(0));
+  if (value == Seconds(0))
+    expected(R"(a duration from a second to 100 years, such as "90s" or "1h 30m")");
+  return value;
+}
+
+std::optional<Seconds> Value::duration_or_forever() const {
+  const std::string_view written = node_.toml.value_or("");
+  if (written == "forever") return std::nullopt;
+  if (!text::parse_duration(written)) expected(R"("forever" or a duration such as "30d")");
+  return duration();
+}
+
+std::size_t Value::index_in(std::span<const std::string_view> names) const {
+  const auto found = std::ranges::find(names, node_.toml.value_or(""));
+  if (found == names.end()) expected(fmt::format("one of \"{}\"", fmt::join(names, "\", \"")));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+void Value::each(const std::function<void(const Value&)>& visit) const {
+  const toml::table* const table = node_.toml.as_table();
+  if (table == nullptr) expected("a table of settings");
+  std::vector<std::pair<std::string_view, const toml::node*>> entries;
+  for (const auto& [key, value] : *table) entries.emplace_back(key.str(), &value);
+  std::ranges::stable_sort(entries, {},
+                           [](const auto& entry) { return entry.second->source().begin.line; });
+  for (const auto& [key, value] : entries) visit(Value({*value, node_.file}, std::string(key)));
+}
+
+void Value::read_table(std::span<const Key> keys) const {
+  each([&](const Value& value) {
+    const auto known = std::ranges::find(keys, value.key(), &Key::name);
+    if (known == keys.end()) {
+      std::vector<std::string_view> names(keys.size());
+      std::ranges::transform(keys, names.begin(), &Key::name);
+      value.refuse(fmt::format("there is no setting {}{}; the nearest is '{}'",
+                               text::quote(value.key()),
+                               key_.empty() ? "" : " in the table " + text::quote(key_),
+                               text::nearest(value.key(), names)));
+    }
+    known->read(value);
+  });
+}
+
+}  // namespace unsaid::config

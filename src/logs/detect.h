@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "logs/format.h"
+
+namespace unsaid::logs {
+
+struct Detection {
+  Format format;      ///< `automatic` if the sample is blank, so that there is no telling yet.
+  std::string doubt;  ///< If not empty, why the format may be another.
+};
+
+/// The lines at the start of a log that decide its format.
+inline constexpr std::size_t sample_lines = 100;
+
+/// Tells a log's format from its first lines.
+Detection detect_format(std::string_view sample, const JsonFields& fields);
+
+}  // namespace unsaid::logs

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "text/time.h"
+
+namespace unsaid::logs {
+
+/// As much of the time as a line gives.
+struct Stamp {
+  std::optional<std::chrono::sys_days> day;
+  std::optional<Seconds> time_of_day;
+};
+
+/// What one line of a log says.
+struct Entry {
+  enum class Kind : std::uint8_t {
+    message,  ///< Also an action or a notice.
+    join,
+    leave,  ///< A part, a quit or a kick.
+    rename,
+    other,    ///< Understood, but of no concern apart from its stamp.
+    unknown,  ///< Not understood.
+  };
+
+  Kind kind = Kind::unknown;
+  std::string_view nick;     ///< Who speaks, comes or goes, without an op prefix. May be empty.
+  std::string_view text;     ///< The message, or the new nickname.
+  std::string_view channel;  ///< Empty unless the line names its own.
+  Stamp stamp;
+};
+
+}  // namespace unsaid::logs

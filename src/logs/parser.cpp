@@ -1,0 +1,16 @@
+#include "logs/parser.h"
+
+#include "logs/formats.h"
+#include "text/lines.h"
+
+namespace unsaid::logs {
+
+Entry Parser::parse(std::string_view line) {
+  // Files that were joined with cat have their BOMs in the middle.
+  line = text::without_bom(line);
+  if (format_ == Format::plain) return {.kind = Entry::Kind::message, .text = line};
+  if (text::trim(line).empty()) return {.kind = Entry::Kind::other};
+  return parse_irc(line, storage_);
+}
+
+}  // namespace unsaid::logs

@@ -1,0 +1,63 @@
+#include "logs/roster.h"
+
+#include <list>
+#include <string>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "r9k/keyed_hash.h"
+
+namespace unsaid::logs {
+
+struct Roster::Members {
+  struct Member {
+    std::string name;
+    std::uint64_t last_sign;
+  };
+
+  std::list<Member> by_last_sign;
+  boost::unordered_flat_map<std::string_view, std::list<Member>::iterator, r9k::KeyedHash> by_name;
+};
+
+Roster::Roster(r9k::Nicknames& nicknames)
+    : nicknames_(nicknames), members_(std::make_unique<Members>()) {}
+
+Roster::~Roster() = default;
+
+void Roster::observe(const Entry& entry) {
+  ++line_;
+  if (entry.kind == Entry::Kind::leave || entry.kind == Entry::Kind::rename) {
+    leave(nicknames_.canonical(entry.nick, scratch_));
+  }
+  if (entry.kind == Entry::Kind::message || entry.kind == Entry::Kind::join) arrive(entry.nick);
+  if (entry.kind == Entry::Kind::rename) arrive(entry.text);
+
+  // A line is a sign of at most one person, so at most one expires.
+  const auto& queue = members_->by_last_sign;
+  if (!queue.empty() && line_ - queue.front().last_sign > patience) leave(queue.front().name);
+}
+
+void Roster::arrive(std::string_view nick) {
+  if (nick.empty()) return;
+  const std::string_view name = nicknames_.canonical(nick, scratch_);
+  auto& queue = members_->by_last_sign;
+  if (const auto known = members_->by_name.find(name); known != members_->by_name.end()) {
+    known->second->last_sign = line_;
+    queue.splice(queue.end(), queue, known->second);
+    return;
+  }
+  const auto member = queue.insert(queue.end(), {std::string(name), line_});
+  members_->by_name.emplace(member->name, member);
+  nicknames_.names().add(name);
+}
+
+void Roster::leave(std::string_view canonical_nick) {
+  const auto known = members_->by_name.find(canonical_nick);
+  if (known == members_->by_name.end()) return;
+  const auto member = known->second;
+  nicknames_.names().remove(member->name);
+  members_->by_name.erase(known);
+  members_->by_last_sign.erase(member);
+}
+
+}  // namespace unsaid::logs

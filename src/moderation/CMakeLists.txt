@@ -1,0 +1,8 @@
+unsaid_layer(moderation
+  SOURCES
+    flood_watch.cpp
+    policy.cpp
+    screen.cpp
+    standing.cpp
+  PUBLIC unsaid::r9k
+  PRIVATE Boost::headers)

@@ -1,0 +1,29 @@
+#include "moderation/standing.h"
+
+#include <algorithm>
+
+namespace unsaid::moderation {
+
+Sanction strike(const Policy& policy, Standing& standing, Time now) {
+  if (standing.is_muted(now)) return {};
+  ++standing.strikes;
+
+  const auto halvings =
+      std::min<std::int64_t>((now - standing.muted_until) / policy.halve_after, 62);
+  const Seconds first = std::min(policy.first_mute, policy.longest_mute);
+  const Seconds owed(standing.next_mute.count() >> halvings);
+  if (owed < first) standing.warnings = 0;
+  const Seconds duration = std::clamp(owed, first, policy.longest_mute);
+
+  if (standing.warnings < policy.warnings) {
+    ++standing.warnings;
+    standing.next_mute = duration;
+    standing.muted_until = now;
+    return {Sanction::Kind::warning};
+  }
+  standing.next_mute = std::min(duration * policy.mute_factor, policy.longest_mute);
+  standing.muted_until = now + duration;
+  return {Sanction::Kind::mute, duration};
+}
+
+}  // namespace unsaid::moderation

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "logs/entry.h"
+#include "logs/format.h"
+#include "moderation/screen.h"
+#include "r9k/batch.h"
+#include "replay/channel.h"
+
+namespace unsaid::replay {
+
+struct Message {
+  std::uint32_t line;  ///< Its index among the piece's lines.
+  Channel* channel;
+  Time time;  ///< By the log's clock, or else when it was read.
+  bool timed;
+  bool dated;  ///< If it is timed but not dated, the log's first day counts as 1 January 1970.
+};
+
+/// Some lines of one file, and all that has been made of them.
+struct Piece {
+  explicit Piece(Rules rules) : batch(rules) {}
+
+  /// A line exactly as it was read, with its line break if it has one.
+  std::string_view raw_line(std::size_t index) const {
+    const std::size_t end = index + 1 < lines.size() ? lines.spans[index + 1].begin : raw_size;
+    return lines.text.view().substr(0, end).substr(lines.spans[index].begin);
+  }
+
+  std::size_t worker = 0;  ///< Which thread has it, counting from 0.
+  std::string_view file;
+  logs::Format format = logs::Format::plain;
+  std::uint64_t first_line = 0;  ///< The number in its file of the first line.
+  std::uint64_t position = 0;    ///< The bytes taken from the file so far.
+  std::size_t raw_size = 0;
+
+  // One for each line.
+  r9k::Messages lines;
+  std::vector<logs::Entry> entries;
+
+  // One for each line that is a message.
+  text::Buffer<Message> messages;
+  r9k::Batch batch;
+  std::span<Line> fingerprints;
+  text::Buffer<Verdict> repeats;  ///< What the history said, before the policy.
+  text::Buffer<moderation::Reason> reasons;
+};
+
+}  // namespace unsaid::replay

@@ -1,0 +1,266 @@
+#include "replay/replay.h"
+
+#include <deque>
+
+#include <fmt/core.h>
+
+#include "io/output.h"
+#include "io/paths.h"
+#include "io/pipeline.h"
+#include "logs/parser.h"
+#include "r9k/scan.h"
+#include "replay/log_file.h"
+#include "store/bulk_loader.h"
+#include "text/input_error.h"
+#include "text/printable.h"
+
+namespace unsaid::replay {
+namespace {
+
+using Kind = logs::Entry::Kind;
+
+Time wall_clock() {
+  return std::chrono::floor<Seconds>(std::chrono::system_clock::now());
+}
+
+void parse(Piece& piece, logs::Parser& parser) {
+  piece.raw_size = piece.lines.text.size();
+  if (!piece.lines.text.view().ends_with('\n')) piece.lines.text.push_back('\n');
+  r9k::scanner().split_lines(piece.lines);
+
+  r9k::Messages& texts = piece.batch.start();
+  piece.entries.clear();
+  for (std::size_t i = 0; i < piece.lines.size(); ++i) {
+    const logs::Entry& entry = piece.entries.emplace_back(parser.parse(piece.lines[i]));
+    if (entry.kind == Kind::message) texts.add(entry.text);
+  }
+  piece.batch.fold();
+}
+
+}  // namespace
+
+Replay::Replay(const config::Settings& settings, store::Store& store)
+    : settings_(settings),
+      store_(store),
+      threads_(settings.threads.value_or(io::default_threads())),
+      fingerprinter_(store.secret()),
+      channels_(settings) {}
+
+void Replay::judge(std::span<const std::string> arguments, const Observer& observer) {
+  read_logs(
+      arguments,
+      [this](Piece& piece) {
+        record(piece);
+        assess(piece);
+      },
+      observer);
+  sweep();
+}
+
+void Replay::learn(std::span<const std::string> arguments) {
+  store::BulkLoader loader([this](double share) {
+    progress_.show([share] { return fmt::format("storing, {:.0f}%", 100 * share); });
+  });
+  const Step gather = [&](Piece& piece) {
+    for (std::size_t i = 0; i < piece.messages.size(); ++i) {
+      const Message& message = piece.messages[i];
+      if (!settings_.channel && piece.entries[message.line].channel.empty()) {
+        throw text::InputError(piece.file, piece.first_line + message.line,
+                               "this line names no channel, so give --channel NAME");
+      }
+      loader.add(history_for(message, piece.fingerprints[i]), piece.fingerprints[i]);
+    }
+  };
+  try {
+    read_logs(arguments, gather, {});
+  } catch (const text::InputError&) {
+    loader.flush();  // What came before the bad input is good.
+    throw;
+  }
+  loader.flush();
+  sweep();
+}
+
+void Replay::read_logs(std::span<const std::string> arguments, const Step& record,
+                       const Observer& observer) {
+  const io::InputFiles inputs = io::list_inputs(arguments);
+  total_size_ = inputs.total_size;
+  for (const std::string& path : inputs.paths) read_log(path, record, observer);
+  if (totals_.unknown > 0) {
+    warn(
+        fmt::format("{} not understood and not judged, the first at {}. If the format is wrong, "
+                    "give --format",
+                    text::counted(totals_.unknown, "line"), first_unknown_));
+  }
+}
+
+void Replay::read_log(const std::string& path, const Step& record, const Observer& observer) {
+  LogFile file(path, settings_, [this](const std::string& doubt) { warn(doubt); });
+  clock_.start_file(path);
+  lines_in_file_ = 0;
+
+  std::deque<Piece> pieces;
+  std::vector<std::optional<logs::Parser>> parsers(threads_);
+  while (pieces.size() < threads_) pieces.emplace_back(settings_.rules);
+  const auto read = [&](std::size_t i) {
+    Piece& piece = pieces[i];
+    if (!file.next(piece.lines.text)) return false;
+    piece.worker = i;
+    piece.file = file.source().name();
+    piece.format = file.format();
+    piece.position = file.source().position();
+    return true;
+  };
+  const auto parse_piece = [&](std::size_t i) {
+    parse(pieces[i], parsers[i].emplace(pieces[i].format, settings_.jsonl));
+  };
+  const auto prepare = [&](std::size_t i) {
+    if (observer.prepare) observer.prepare(pieces[i]);
+  };
+  const auto consume = [&](std::size_t i) {
+    if (observer.consume) observer.consume(pieces[i]);
+    show_progress(pieces[i]);
+  };
+
+  using Order = io::Pipeline::Order;
+  const io::Pipeline pipeline{
+      .read = read,
+      .interrupt = [&] { file.source().interrupt(); },
+      .stages = {{Order::any, parse_piece},
+                 {Order::input, [&](std::size_t i) { follow(pieces[i]); }},
+                 {Order::any, [&](std::size_t i) { fingerprint(pieces[i]); }},
+                 {Order::input, [&](std::size_t i) { record(pieces[i]); }},
+                 {Order::any, prepare},
+                 {Order::input, consume}}};
+  try {
+    pipeline.run(threads_);
+  } catch (const io::LineTooLong& error) {
+    throw text::InputError(file.source().name(), lines_in_file_ + 1, error.what());
+  }
+  totals_.bytes += file.source().position();
+}
+
+/// Follows the clock and the people through a piece, finding each message's nicknames on the way.
+void Replay::follow(Piece& piece) {
+  piece.first_line = lines_in_file_ + 1;
+  piece.messages.clear();
+  const Time now = wall_clock();
+  for (std::uint32_t i = 0; i < piece.entries.size(); ++i) {
+    const logs::Entry& entry = piece.entries[i];
+    ++lines_in_file_;
+    clock_.advance(entry.stamp);
+    if (entry.kind == Kind::unknown && totals_.unknown++ == 0) {
+      first_unknown_ = fmt::format("{}: line {} (read as {})", piece.file, lines_in_file_,
+                                   logs::format_names[piece.format]);
+    }
+
+    Channel& channel = channels_.find(entry.channel, piece.file, lines_in_file_);
+    if (channel.roster) channel.roster->observe(entry);
+    if (entry.kind != Kind::message) continue;
+    const std::size_t index = piece.messages.size();
+    piece.batch.find_nicknames(index, index + 1, channel.nicknames);
+    piece.messages.push_back({.line = i,
+                              .channel = &channel,
+                              .time = clock_.now().value_or(now),
+                              .timed = clock_.now().has_value(),
+                              .dated = clock_.is_dated()});
+  }
+  totals_.lines += piece.entries.size();
+  totals_.messages += piece.messages.size();
+  totals_.formats.insert(piece.format);
+}
+
+void Replay::fingerprint(Piece& piece) const {
+  using Forms = r9k::Batch::Forms;
+  const bool durable = store_.is_durable();
+  const bool one_form = settings_.rules == Rules::strict && settings_.nicks && !durable;
+  piece.fingerprints =
+      piece.batch.finish(fingerprinter_, one_form ? Forms::without_nicknames : Forms::both);
+
+  // A durable store is shared with live moderators, so its times must be real ones.
+  const Time now = wall_clock();
+  for (std::size_t i = 0; i < piece.messages.size(); ++i) {
+    const Message& message = piece.messages[i];
+    const bool real = message.dated && message.time <= now;
+    piece.fingerprints[i].time = durable && !real ? now : message.time;
+  }
+}
+
+store::ChannelHistory& Replay::history_for(const Message& message, const Line& line) {
+  Channel& channel = *message.channel;
+  if (!channel.history) {
+    channel.history = store_.history(channel.name, channel.screen.policy().remember);
+  }
+  channel.latest = std::max(channel.latest, line.time);
+  return *channel.history;
+}
+
+void Replay::record(Piece& piece) {
+  // A log that is followed never ends, so expired lines are also swept along the way.
+  constexpr std::size_t messages_per_sweep = 2000;
+  const std::size_t count = piece.messages.size();
+  piece.repeats.resize(count);
+  store_.transact([&] {
+    for (std::size_t first = 0, last = 0; first < count; first = last) {
+      Channel& channel = *piece.messages[first].channel;
+      while (last < count && piece.messages[last].channel == &channel) ++last;
+      store::ChannelHistory& history =
+          history_for(piece.messages[last - 1], piece.fingerprints[last - 1]);
+      history.record(piece.fingerprints.subspan(first, last - first),
+                     std::span(piece.repeats).subspan(first, last - first));
+      channel.unswept += last - first;
+      if (channel.unswept < messages_per_sweep) continue;
+      channel.unswept = 0;
+      history.sweep(piece.fingerprints[last - 1].time);
+    }
+  });
+}
+
+void Replay::assess(Piece& piece) {
+  piece.reasons.resize(piece.messages.size());
+  for (std::size_t i = 0; i < piece.messages.size(); ++i) {
+    const Message& message = piece.messages[i];
+    moderation::Screen& screen = message.channel->screen;
+    piece.reasons[i] = moderation::Reason::unsaid;
+    if (!screen.must_assess(piece.repeats[i])) continue;
+
+    const std::string_view author = piece.entries[message.line].nick;
+    moderation::Utterance utterance{author, screen.is_exempt(author), piece.fingerprints[i],
+                                    piece.repeats[i]};
+    utterance.line.time = message.time;
+    piece.reasons[i] = screen.assess(utterance, screen.wording(piece.batch, i));
+    if (verdict_of(piece.reasons[i]) == Verdict::block) ++totals_.blocked;
+  }
+}
+
+void Replay::show_progress(const Piece& piece) {
+  lines_shown_ += piece.lines.size();
+  progress_.show([&] {
+    std::string status = text::counted(lines_shown_, "line");
+    if (total_size_.value_or(0) > 0) {
+      const std::uint64_t percent =
+          100 * (totals_.bytes + piece.position) / total_size_.value_or(1);
+      status += fmt::format(", {}%", std::min<std::uint64_t>(percent, 100));
+    }
+    return status;
+  });
+}
+
+void Replay::sweep() {
+  for (auto& [name, channel] : channels_.all()) {
+    if (!channel.history) continue;
+    // The first round only finishes the one that was under way.
+    for (int round = 0; round < 2; ++round) {
+      while (!channel.history->sweep(channel.latest)) {
+      }
+    }
+  }
+  progress_.erase();
+}
+
+void Replay::warn(const std::string& warning) {
+  progress_.erase();
+  io::tell_user("warning: " + warning);
+}
+
+}  // namespace unsaid::replay

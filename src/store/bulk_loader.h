@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "store/store.h"
+
+namespace unsaid::store {
+
+/// Gathers lines and adds them to their histories in order of fingerprint, which writes each page
+/// of a store once instead of once for every line.
+class BulkLoader {
+ public:
+  /// 24 bytes each.
+  static constexpr std::size_t default_capacity = 16'000'000;
+
+  /// `report` hears the share that is done, from 0 to 1, during each flush.
+  explicit BulkLoader(std::function<void(double)> report, std::size_t capacity = default_capacity)
+      : report_(std::move(report)), capacity_(capacity) {}
+
+  /// Flushes if it is full. `history` must last until the next flush.
+  void add(ChannelHistory& history, const Line& line);
+
+  /// Stores all that it holds, in commits short enough that other processes hardly wait.
+  void flush();
+
+ private:
+  /// Sightings by the first bits of their fingerprint, so that each part can be sorted in cache.
+  static constexpr unsigned part_bits = 6;
+  using Parts = std::array<std::vector<Sighting>, 1U << part_bits>;
+
+  std::function<void(double)> report_;
+  std::size_t capacity_;
+  std::size_t size_ = 0;
+  std::map<ChannelHistory*, Parts> waiting_;
+};
+
+}  // namespace unsaid::store

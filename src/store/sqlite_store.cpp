@@ -1,0 +1,90 @@
+#include "store/sqlite_store.h"
+
+#include "store/sqlite_file.h"
+#include "store/sqlite_history.h"
+
+namespace unsaid::store {
+namespace {
+
+class SqliteStore final : public Store {
+ public:
+  explicit SqliteStore(StoreFile file) : file_(std::move(file)), database_(*file_.database) {}
+
+  bool is_durable() const override { return true; }
+  const Secret& secret() const override { return file_.secret; }
+  void transact(const std::function<void()>& work) override { database_.transact(work); }
+
+  std::unique_ptr<ChannelHistory> history(std::string_view channel,
+                                          std::optional<Seconds> remember) override {
+    return open_sqlite_history(database_, channel, remember);
+  }
+
+  moderation::Standing standing(std::string_view channel, std::string_view person) override {
+    Query row = database_.query(
+        "SELECT strikes, warnings, next_mute, muted_until FROM standings "
+        "WHERE channel = ? AND person = ?");
+    if (!row.bind(channel).bind(person).next()) return {};
+    return {.strikes = static_cast<std::uint32_t>(row.number(0)),
+            .warnings = static_cast<std::uint32_t>(row.number(1)),
+            .next_mute = Seconds(row.number(2)),
+            .muted_until = row.time(3)};
+  }
+
+  void set_standing(std::string_view channel, std::string_view person,
+                    const moderation::Standing& standing) override {
+    if (standing == moderation::Standing{}) {
+      database_.query("DELETE FROM standings WHERE channel = ? AND person = ?")
+          .bind(channel)
+          .bind(person)
+          .run();
+      return;
+    }
+    database_.query("REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?)")
+        .bind(channel)
+        .bind(person)
+        .bind(standing.strikes)
+        .bind(standing.warnings)
+        .bind(standing.next_mute.count())
+        .bind(standing.muted_until)
+        .run();
+  }
+
+  std::vector<Mute> mutes() override {
+    std::vector<Mute> all;
+    Query row =
+        database_.query("SELECT channel, mask, person, until FROM mutes ORDER BY channel, mask");
+    while (row.next()) {
+      all.push_back({std::string(row.text(0)), std::string(row.text(1)), std::string(row.text(2)),
+                     row.time(3)});
+    }
+    return all;
+  }
+
+  void put_mute(const Mute& mute) override {
+    database_.query("REPLACE INTO mutes VALUES (?, ?, ?, ?)")
+        .bind(mute.channel)
+        .bind(mute.mask)
+        .bind(mute.person)
+        .bind(mute.until)
+        .run();
+  }
+
+  void remove_mute(std::string_view channel, std::string_view mask) override {
+    database_.query("DELETE FROM mutes WHERE channel = ? AND mask = ?")
+        .bind(channel)
+        .bind(mask)
+        .run();
+  }
+
+ private:
+  StoreFile file_;
+  Database& database_;
+};
+
+}  // namespace
+
+std::unique_ptr<Store> open_sqlite_store(const std::string& path, Rules rules) {
+  return std::make_unique<SqliteStore>(open_store_file(path, rules));
+}
+
+}  // namespace unsaid::store

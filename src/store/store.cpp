@@ -1,0 +1,38 @@
+#include "store/store.h"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "store/memory_store.h"
+#include "store/sqlite_store.h"
+#include "text/input_error.h"
+
+namespace unsaid::store {
+
+std::unique_ptr<Store> open_store(const std::string& address, Rules rules, std::size_t threads) {
+  if (address == "memory") return make_memory_store(threads);
+  // The address is not repeated, since a URL can hold a password.
+  if (address.empty() || address.find("://") != std::string::npos) {
+    throw text::InputError("a store is the path of a file, or 'memory'");
+  }
+  return open_sqlite_store(address, rules);
+}
+
+std::string default_store_path() {
+  namespace fs = std::filesystem;
+  const auto variable = [](const char* name) {
+    const char* const value = std::getenv(name);
+    return fs::path(value == nullptr ? "" : value);
+  };
+  fs::path state = variable("XDG_STATE_HOME");
+  if (!state.is_absolute()) state = variable("HOME") / ".local/state";
+  if (!state.is_absolute()) throw text::InputError("HOME is not set, so name a store with --store");
+
+  const fs::path folder = state / "unsaid";
+  std::error_code error;
+  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
+  if (error) throw StoreError(folder.string() + ": cannot create: " + error.message());
+  return folder / "history.db";
+}
+
+}  // namespace unsaid::store

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "moderation/standing.h"
+#include "text/time.h"
+#include "unsaid/history.h"
+#include "unsaid/r9k.h"
+
+namespace unsaid::store {
+
+/// The store is damaged, full, locked or out of reach. The message names it and the reason.
+class StoreError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A fingerprint, and when its line was last said.
+struct Sighting {
+  Fingerprint fingerprint;
+  Time time;
+};
+
+/// A channel's history in a store, where lines can expire.
+class ChannelHistory : public History {
+ public:
+  /// Adds lines without judging them. It is fastest if they are in order of fingerprint.
+  virtual void add(std::span<const Sighting> sightings) = 0;
+
+  /// Frees the room of some of the lines that have expired by `now`, taking only milliseconds.
+  /// Returns true each time that it has been through the whole history. An expired line is not a
+  /// repeat whether or not it has been swept.
+  virtual bool sweep(Time now) = 0;
+};
+
+/// A mute that has been set, or is about to be, and must be lifted.
+struct Mute {
+  std::string channel;
+  std::string mask;
+  std::string person;
+  Time until;
+
+  bool operator==(const Mute&) const = default;
+};
+
+/// Everything that outlasts a line: the secret, histories, strikes and mutes. Channels are named by
+/// config::channel_key. One thread may use a store at a time. Any call can throw StoreError.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  /// Whether it outlasts the process.
+  virtual bool is_durable() const = 0;
+
+  virtual const Secret& secret() const = 0;
+
+  /// A view of a channel's history in which a line is a repeat for `remember` after it was last
+  /// said, or for ever. It must not outlive the store.
+  virtual std::unique_ptr<ChannelHistory> history(std::string_view channel,
+                                                  std::optional<Seconds> remember) = 0;
+
+  /// Runs `work` as one commit. In a durable store, other processes see all of it or none, and
+  /// none if it throws. Calls may nest. A change made outside one is a commit of its own.
+  virtual void transact(const std::function<void()>& work) = 0;
+
+  virtual moderation::Standing standing(std::string_view channel, std::string_view person) = 0;
+
+  /// Setting a clean standing removes the person from the store.
+  virtual void set_standing(std::string_view channel, std::string_view person,
+                            const moderation::Standing& standing) = 0;
+
+  /// All of them, in order of channel and mask.
+  virtual std::vector<Mute> mutes() = 0;
+
+  /// Replaces any mute with the same channel and mask.
+  virtual void put_mute(const Mute& mute) = 0;
+  virtual void remove_mute(std::string_view channel, std::string_view mask) = 0;
+};
+
+/// Opens "memory" or an SQLite file, which it creates if need be. Throws text::InputError, and
+/// leaves the file as it is, if that is not a store, is too new, or was made under other rules.
+/// The memory store may use up to `threads` to grow.
+std::unique_ptr<Store> open_store(const std::string& address, Rules rules, std::size_t threads = 1);
+
+/// Where the store is unless the user says otherwise: in the XDG state folder, which this creates.
+std::string default_store_path();
+
+}  // namespace unsaid::store
