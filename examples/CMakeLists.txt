@@ -5,3 +5,4 @@ function(unsaid_example name layer expected)
   set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${expected}$")
 endfunction()
 
+unsaid_example(judge r9k "keep\nblock\n")

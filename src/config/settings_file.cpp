@@ -90,6 +90,11 @@ void read_json_fields(const Value& table, logs::JsonFields& fields) {
   table.read_table(keys);
 }
 
+std::string channel_name(const Value& value) {
+  if (value.is_table()) value.refuse(R"(a channel's own settings go under [channels."#name"])");
+  return value.text();
+}
+
 std::string store_address(const Value& value) {
   const std::string text = value.text();
   return text == "memory" || text.find("://") != std::string::npos ? text : value.path();
@@ -99,7 +104,7 @@ std::vector<Key> top_keys(Settings& settings) {
   std::vector<Key> keys{
       {"rules", [&](const Value& value) { settings.rules = value.choice(r9k::rules_names); }},
       {"store", [&](const Value& value) { settings.store = store_address(value); }},
-      {"channel", [&](const Value& value) { settings.channel = value.text(); }},
+      {"channel", [&](const Value& value) { settings.channel = channel_name(value); }},
       {"format", [&](const Value& value) { settings.format = value.choice(logs::format_names); }},
       {"nicks", [&](const Value& value) { settings.nicks = value.path(); }},
       {"threads",

@@ -48,6 +48,10 @@ void Value::expected(std::string_view what) const {
   refuse(fmt::format("{} takes {}, not {}", text::quote(key_), what, found.str()));
 }
 
+bool Value::is_table() const {
+  return node_.toml.is_table();
+}
+
 bool Value::flag() const {
   if (!node_.toml.is_boolean()) expected("true or false");
   return node_.toml.as_boolean()->get();

@@ -31,6 +31,8 @@ class Value {
 
   const std::string& key() const { return key_; }
 
+  bool is_table() const;
+
   bool flag() const;
   std::uint32_t number(std::uint32_t least, std::uint32_t most) const;
   std::string text() const;  ///< Not empty.

@@ -51,6 +51,8 @@ struct Policy {
 
   std::optional<Seconds> remember;  ///< Nothing means for ever.
   std::vector<std::string> common_words;
+
+  bool operator==(const Policy&) const = default;
 };
 
 }  // namespace unsaid::moderation

@@ -9,7 +9,7 @@ Sanction strike(const Policy& policy, Standing& standing, Time now) {
   ++standing.strikes;
 
   const auto halvings =
-      std::min<std::int64_t>((now - standing.muted_until) / policy.halve_after, 62);
+      std::clamp<std::int64_t>((now - standing.muted_until) / policy.halve_after, 0, 62);
   const Seconds first = std::min(policy.first_mute, policy.longest_mute);
   const Seconds owed(standing.next_mute.count() >> halvings);
   if (owed < first) standing.warnings = 0;

@@ -13,7 +13,7 @@ struct Standing {
   Seconds next_mute{};         ///< Before clean time is taken off.
   Time muted_until{};          ///< Or the time of the last warning. Clean time counts from here.
 
-  bool is_muted(Time now) const { return now < muted_until; }
+  bool is_muted(Time now) const { return muted_until != Time{} && now < muted_until; }
   bool operator==(const Standing&) const = default;
 };
 

@@ -5,3 +5,7 @@ function(unsaid_cli_test name)
 endfunction()
 
 unsaid_cli_test(usage SOURCES usage_test.cpp)
+unsaid_cli_test(r9k THREADED
+  SOURCES batch_r9k_test.cpp filter_test.cpp filter_reference_test.cpp
+  LINK Boost::json r9k_reference unsaid::logs)
+unsaid_cli_test(store SOURCES store_test.cpp LINK unsaid::store)

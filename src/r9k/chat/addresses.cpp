@@ -11,11 +11,13 @@ bool ends_address(char c) {
   return c == ':' || c == ',';
 }
 
-/// Where the link in a word begins to matter: at its "://" or "www.", or else at the word's end.
+constexpr std::uint32_t no_link = UINT32_MAX;
+
+/// Where a word has its "://" or "www.".
 std::uint32_t link_start(const text::Buffer<char>& text, Span word) {
   const std::string_view bytes(text.data() + word.begin, word.size());
-  const std::size_t start = std::min({bytes.find("://"), bytes.find("www."), bytes.size()});
-  return word.begin + static_cast<std::uint32_t>(start);
+  const std::size_t start = std::min(bytes.find("://"), bytes.find("www."));
+  return start < bytes.size() ? word.begin + static_cast<std::uint32_t>(start) : no_link;
 }
 
 }  // namespace
@@ -36,18 +38,19 @@ void widen_to_addresses(const text::Buffer<char>& text, const Nicknames& nicknam
                         std::size_t first) {
   Span* kept = cuts.data() + first;
   Span word{};
-  std::uint32_t link = 0;
+  std::uint32_t link = no_link;
   for (const Span name : std::span(kept, cuts.end())) {
+    Span cut = name;
+    if (cut.begin > 0 && text[cut.begin - 1] == '@') --cut.begin;
+    if (ends_address(text[cut.end])) ++cut.end;
+
     if (name.begin >= word.end) {
-      word = word_around(text, name);
-      link = word.size() <= name.size() + 1 ? word.end : link_start(text, word);
+      word = word_around(text, cut);
+      link = word.size() > cut.size() ? link_start(text, word) : no_link;
     }
     // Two links that differ only in somebody's name lead to different places.
-    if (name.end >= link && link < word.end) continue;
+    if (name.end >= link) continue;
 
-    Span cut = name;
-    if (cut.begin > word.begin && text[cut.begin - 1] == '@') --cut.begin;
-    if (ends_address(text[cut.end])) ++cut.end;
     const bool addressed = cut.size() > name.size();
     if (addressed || !nicknames.is_common_word({&text[name.begin], name.size()})) *kept++ = cut;
   }

@@ -1,0 +1,1 @@
+unsaid_test(config SOURCES settings_test.cpp LINK unsaid::config)

@@ -1,0 +1,1 @@
+unsaid_test(moderation SOURCES screen_test.cpp standing_test.cpp LINK unsaid::moderation)

@@ -1,0 +1,121 @@
+// What every kind of store must do.
+
+#include "store/store.h"
+
+#include <map>
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "store/bulk_loader.h"
+#include "support/files.h"
+
+namespace unsaid::store {
+namespace {
+
+using namespace std::chrono_literals;
+using enum Verdict;
+
+Line line(std::uint64_t as_said, std::uint64_t bare, Seconds at = 0s) {
+  constexpr std::uint64_t spread = 0x9E3779B97F4A7C15;
+  return {{as_said * spread, as_said + 2}, {bare * spread, bare + 2}, Time(at)};
+}
+
+Verdict record(History& history, const Line& said) {
+  Verdict verdict{};
+  history.record({&said, 1}, {&verdict, 1});
+  return verdict;
+}
+
+class EachStore : public testing::TestWithParam<std::string> {
+ protected:
+  test::Scratch scratch;
+  std::unique_ptr<Store> store =
+      open_store(GetParam() == "memory" ? "memory" : scratch.path("store.db"), Rules::chat);
+};
+
+TEST_P(EachStore, AgreesWithAMapOfTimes) {
+  for (const std::optional<Seconds> remember : {std::optional<Seconds>(), std::optional(900s)}) {
+    const auto history = store->history(remember ? "#brief" : "#lasting", remember);
+    std::map<Fingerprint, Time> last_said;
+    std::mt19937_64 random(1);
+    Seconds now{};
+    for (int round = 0; round < 100; ++round) {
+      std::vector<Line> lines;
+      std::vector<Verdict> expected;
+      for (std::size_t i = random() % 100; i > 0; --i) {
+        const std::uint64_t text = random() % 4000;
+        const Line& said = lines.emplace_back(line(text, i % 2 == 0 ? text : text / 2, ++now));
+        const auto known = [&](Fingerprint form) {
+          return last_said.contains(form) && said.time - last_said[form] < remember.value_or(24h);
+        };
+        expected.push_back(known(said.as_said) || known(said.without_nicknames) ? block : keep);
+        last_said[said.as_said] = last_said[said.without_nicknames] = said.time;
+      }
+      std::vector<Verdict> verdicts(lines.size());
+      history->record(lines, verdicts);
+      ASSERT_EQ(verdicts, expected);
+      history->sweep(Time(now));
+    }
+  }
+}
+
+TEST_P(EachStore, KeepsChannelsApartAndViewsOfOneTogether) {
+  EXPECT_EQ(record(*store->history("#a", {}), line(1, 1)), keep);
+  EXPECT_EQ(record(*store->history("#b'; --", {}), line(1, 1)), keep);
+  EXPECT_EQ(record(*store->history("#a", {}), line(1, 1)), block);
+}
+
+TEST_P(EachStore, PeeksAndForgets) {
+  for (const std::optional<Seconds> remember : {std::optional<Seconds>(), std::optional(9s)}) {
+    const auto history = store->history("#a", remember);
+    EXPECT_EQ(history->peek(line(1, 2)), keep);
+    EXPECT_FALSE(history->forget(line(1, 2)));
+    EXPECT_EQ(record(*history, line(1, 2)), keep);
+    EXPECT_EQ(history->peek(line(3, 2)), block);
+    EXPECT_EQ(history->peek(line(1, 3)), block);
+    EXPECT_TRUE(history->forget(line(1, 2)));
+    EXPECT_EQ(history->peek(line(1, 2)), keep);
+  }
+}
+
+TEST_P(EachStore, LoadsInBulkAndKeepsTheLatestTime) {
+  const auto history = store->history("#a", 100s);
+  BulkLoader loader([](double) {}, 700);
+  for (const Seconds at : {10s, 50s, 20s}) {
+    for (std::uint64_t i = 0; i < 300; ++i) loader.add(*history, line(i, i + 1000, at));
+  }
+  loader.flush();
+  for (std::uint64_t i = 0; i < 300; ++i) {
+    ASSERT_EQ(history->peek(line(i, i, 149s)), block);
+    ASSERT_EQ(history->peek(line(i + 1000, i + 1000, 149s)), block);
+    ASSERT_EQ(history->peek(line(i, i + 1000, 150s)), keep);
+  }
+}
+
+TEST_P(EachStore, HoldsStandings) {
+  const moderation::Standing standing{3, 1, 64s, Time(1000s)};
+  store->set_standing("#a", "ana'\xFF", standing);
+  EXPECT_TRUE(store->standing("#a", "ana'\xFF") == standing);
+  EXPECT_TRUE(store->standing("#b", "ana'\xFF") == moderation::Standing{});
+  store->set_standing("#a", "ana'\xFF", {});
+  EXPECT_TRUE(store->standing("#a", "ana'\xFF") == moderation::Standing{});
+}
+
+TEST_P(EachStore, HoldsMutes) {
+  const Mute first{.channel = "#a", .mask = "*!a@host", .person = "a@host", .until = Time(5s)};
+  Mute second{.channel = "#b", .mask = "*!a@host", .person = "a@host", .until = Time(6s)};
+  store->put_mute(second);
+  store->put_mute(first);
+  second.until += 1s;
+  store->put_mute(second);
+  EXPECT_TRUE(store->mutes() == (std::vector{first, second}));
+  store->remove_mute("#a", "*!a@host");
+  EXPECT_TRUE(store->mutes() == std::vector{second});
+}
+
+INSTANTIATE_TEST_SUITE_P(Store, EachStore, testing::Values("memory", "sqlite"),
+                         [](const auto& instance) { return instance.param; });
+
+}  // namespace
+}  // namespace unsaid::store
