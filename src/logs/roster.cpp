@@ -24,20 +24,22 @@ Roster::Roster(r9k::Nicknames& nicknames)
 
 Roster::~Roster() = default;
 
-void Roster::observe(const Entry& entry) {
+void Roster::observe(const Entry& entry, const std::function<void()>& before_change) {
   ++line_;
   if (entry.kind == Entry::Kind::leave || entry.kind == Entry::Kind::rename) {
-    leave(nicknames_.canonical(entry.nick, scratch_));
+    leave(nicknames_.canonical(entry.nick, scratch_), before_change);
   }
-  if (entry.kind == Entry::Kind::message || entry.kind == Entry::Kind::join) arrive(entry.nick);
-  if (entry.kind == Entry::Kind::rename) arrive(entry.text);
+  if (entry.kind == Entry::Kind::message || entry.kind == Entry::Kind::join)
+    arrive(entry.nick, before_change);
+  if (entry.kind == Entry::Kind::rename) arrive(entry.text, before_change);
 
   // A line is a sign of at most one person, so at most one expires.
   const auto& queue = members_->by_last_sign;
-  if (!queue.empty() && line_ - queue.front().last_sign > patience) leave(queue.front().name);
+  if (!queue.empty() && line_ - queue.front().last_sign > patience)
+    leave(queue.front().name, before_change);
 }
 
-void Roster::arrive(std::string_view nick) {
+void Roster::arrive(std::string_view nick, const std::function<void()>& before_change) {
   if (nick.empty()) return;
   const std::string_view name = nicknames_.canonical(nick, scratch_);
   auto& queue = members_->by_last_sign;
@@ -48,13 +50,15 @@ void Roster::arrive(std::string_view nick) {
   }
   const auto member = queue.insert(queue.end(), {std::string(name), line_});
   members_->by_name.emplace(member->name, member);
+  before_change();
   nicknames_.names().add(name);
 }
 
-void Roster::leave(std::string_view canonical_nick) {
+void Roster::leave(std::string_view canonical_nick, const std::function<void()>& before_change) {
   const auto known = members_->by_name.find(canonical_nick);
   if (known == members_->by_name.end()) return;
   const auto member = known->second;
+  before_change();
   nicknames_.names().remove(member->name);
   members_->by_name.erase(known);
   members_->by_last_sign.erase(member);

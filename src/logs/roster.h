@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include "logs/entry.h"
@@ -18,14 +19,15 @@ class Roster {
   explicit Roster(r9k::Nicknames& nicknames);
   ~Roster();
 
-  /// Takes the channel's next line. Call it before the line is judged.
-  void observe(const Entry& entry);
+  /// Takes the channel's next line. Call it before the line is judged. It calls `before_change`
+  /// whenever it is about to change the nicknames, so that lines can be judged in runs.
+  void observe(const Entry& entry, const std::function<void()>& before_change);
 
  private:
   struct Members;
 
-  void arrive(std::string_view nick);
-  void leave(std::string_view canonical_nick);
+  void arrive(std::string_view nick, const std::function<void()>& before_change);
+  void leave(std::string_view canonical_nick, const std::function<void()>& before_change);
 
   r9k::Nicknames& nicknames_;
   std::unique_ptr<Members> members_;

@@ -30,8 +30,8 @@ struct Scanner {
   /// If `range` is all printable ASCII, adds it to `out` in lower case and returns true.
   bool (*fold_ascii)(const text::Buffer<char>& text, Span range, Messages& out);
 
-  /// Sets `places` to at least one place in each word of folded text that the chat rules might
-  /// shorten: it has punctuation at an edge, a letter three times over, or a byte above 0x7F.
+  /// Sets `places` to where each run of bytes begins that might make the chat rules shorten a word
+  /// of folded text: a sign at its edge, the first of three equal letters, a byte above 0x7F.
   void (*find_untidy)(const text::Buffer<char>& text, text::Buffer<std::uint32_t>& places);
 };
 

@@ -1,6 +1,7 @@
 #include "replay/replay.h"
 
 #include <deque>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -145,6 +146,15 @@ void Replay::follow(Piece& piece) {
   piece.first_line = lines_in_file_ + 1;
   piece.messages.clear();
   const Time now = wall_clock();
+
+  // Messages are searched in runs that share their nicknames, which suits vector code better.
+  std::size_t searched = 0;
+  const std::function<void()> end_run = [&] {
+    const std::size_t first = std::exchange(searched, piece.messages.size());
+    if (first == searched) return;
+    piece.batch.find_nicknames(first, searched, piece.messages[first].channel->nicknames);
+  };
+
   for (std::uint32_t i = 0; i < piece.entries.size(); ++i) {
     const logs::Entry& entry = piece.entries[i];
     ++lines_in_file_;
@@ -155,16 +165,16 @@ void Replay::follow(Piece& piece) {
     }
 
     Channel& channel = channels_.find(entry.channel, piece.file, lines_in_file_);
-    if (channel.roster) channel.roster->observe(entry);
+    if (channel.roster) channel.roster->observe(entry, end_run);
     if (entry.kind != Kind::message) continue;
-    const std::size_t index = piece.messages.size();
-    piece.batch.find_nicknames(index, index + 1, channel.nicknames);
+    if (searched < piece.messages.size() && piece.messages[searched].channel != &channel) end_run();
     piece.messages.push_back({.line = i,
                               .channel = &channel,
                               .time = clock_.now().value_or(now),
                               .timed = clock_.now().has_value(),
                               .dated = clock_.is_dated()});
   }
+  end_run();
   totals_.lines += piece.entries.size();
   totals_.messages += piece.messages.size();
   totals_.formats.insert(piece.format);

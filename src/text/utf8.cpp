@@ -29,7 +29,7 @@ void append_character(std::string& out, char32_t character) {
   out.append(bytes.data(), size);
 }
 
-bool is_valid_utf8(std::string_view text) {
+[[gnu::flatten]] bool is_valid_utf8(std::string_view text) {
   while (!text.empty()) {
     if (!take_character(text)) return false;
   }

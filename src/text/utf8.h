@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -19,6 +20,19 @@ constexpr bool is_continuation(char byte) {
 /// Removes the first character from non-empty `text` and returns it. Where the text does not
 /// start with well-formed UTF-8, removes one byte and returns nothing.
 std::optional<char32_t> take_character(std::string_view& text);
+
+/// The same for text that is known to be valid, and several times faster.
+inline char32_t take_valid(std::string_view& text) {
+  char32_t character = static_cast<unsigned char>(text[0]);
+  std::size_t size = 1;
+  if (character >= 0x80) {
+    size = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(character)));
+    character &= 0x7FU >> size;
+    for (std::size_t i = 1; i < size; ++i) character = (character << 6) | (text[i] & 0x3F);
+  }
+  text.remove_prefix(size);
+  return character;
+}
 
 void append_character(std::string& out, char32_t character);
 

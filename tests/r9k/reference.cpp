@@ -7,6 +7,7 @@
 #include "r9k/chat/characters.h"
 #include "r9k/chat/common_words.h"
 #include "r9k/chat/fold.h"
+#include "text/utf8.h"
 
 namespace unsaid::test {
 namespace {
@@ -52,7 +53,7 @@ std::string strict(std::string_view message, const Names& nicknames) {
 
 std::u32string decode(std::string_view text) {
   std::u32string out;
-  while (!text.empty()) out += r9k::chat::take(text);
+  while (!text.empty()) out += text::take_valid(text);
   return out;
 }
 

@@ -3,6 +3,7 @@
 #include "r9k/chat/characters.h"
 #include "r9k/chat/words.h"
 #include "text/lines.h"
+#include "text/utf8.h"
 
 namespace unsaid::r9k::chat {
 namespace {
@@ -27,7 +28,7 @@ void find_words(const text::Buffer<char>& text, Span range, Spans& words) {
   std::uint32_t begin = range.begin;
   while (!rest.empty()) {
     const auto at = static_cast<std::uint32_t>(range.end - rest.size());
-    if (traits_of(take(rest)).in_nickname) continue;
+    if (traits_of(text::take_valid(rest)).in_nickname) continue;
     if (begin < at) words.push_back({begin, at});
     begin = static_cast<std::uint32_t>(range.end - rest.size());
   }

@@ -3,9 +3,6 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <string_view>
-
-#include "text/utf8.h"
 
 namespace unsaid::r9k::chat {
 
@@ -37,14 +34,6 @@ inline Traits traits_of(char32_t character) {
     cache[character].store(traits, std::memory_order_relaxed);
   }
   return traits;
-}
-
-/// Removes the first character from text that is valid UTF-8 and not empty.
-inline char32_t take(std::string_view& text) {
-  const char first = text.front();
-  if (!text::is_ascii(first)) return text::take_character(text).value_or(U'\uFFFD');
-  text.remove_prefix(1);
-  return static_cast<char32_t>(first);
 }
 
 }  // namespace unsaid::r9k::chat

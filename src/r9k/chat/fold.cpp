@@ -10,6 +10,7 @@
 #include "r9k/chat/formatting.h"
 #include "r9k/chat/icu.h"
 #include "r9k/chat/look_alikes.h"
+#include "text/utf8.h"
 #include "text/windows_1252.h"
 
 namespace unsaid::r9k::chat {
@@ -56,7 +57,7 @@ Contents copy_visible(std::string_view rest, std::string& out) {
   const char* uncopied = rest.data();
   while (!rest.empty()) {
     const char* const start = rest.data();
-    const char32_t character = take(rest);
+    const char32_t character = text::take_valid(rest);
     const Traits traits = traits_of(character);
     if (!traits.invisible) marks = traits.attaches && !traits.blank ? marks + 1 : 0;
     if (traits.invisible || marks > most_marks || (traits.blank && character != ' ')) {

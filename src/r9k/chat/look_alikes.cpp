@@ -8,6 +8,7 @@
 
 #include "r9k/chat/characters.h"
 #include "r9k/chat/icu.h"
+#include "text/utf8.h"
 
 namespace unsaid::r9k::chat {
 namespace {
@@ -33,9 +34,10 @@ std::string look_up_twin(char32_t letter) {
   if (twin.starts_with('l') && u_isupper(static_cast<UChar32>(letter)) != 0) twin[0] = 'I';
 
   std::string_view rest = twin;
-  if (twin.empty() || !text::is_ascii(twin[0]) || !traits_of(take(rest)).letter) return {};
+  if (twin.empty() || !text::is_ascii(twin[0]) || !traits_of(text::take_valid(rest)).letter)
+    return {};
   while (!rest.empty()) {
-    if (!traits_of(take(rest)).attaches) return {};
+    if (!traits_of(text::take_valid(rest)).attaches) return {};
   }
   return twin;
 }
@@ -52,7 +54,7 @@ bool is_foreign_letter(Traits traits) {
 
 bool has_latin(std::string_view text) {
   while (!text.empty()) {
-    if (traits_of(take(text)).latin) return true;
+    if (traits_of(text::take_valid(text)).latin) return true;
   }
   return false;
 }
@@ -60,14 +62,14 @@ bool has_latin(std::string_view text) {
 /// Removes from `word` a run of letters, digits and marks, and the sign that ends it.
 std::string_view take_part(std::string_view& word) {
   const std::string_view whole = word;
-  while (!word.empty() && traits_of(take(word)).in_word) {
+  while (!word.empty() && traits_of(text::take_valid(word)).in_word) {
   }
   return whole.substr(0, whole.size() - word.size());
 }
 
 bool could_pass_for_latin(std::string_view part) {
   while (!part.empty()) {
-    const char32_t character = take(part);
+    const char32_t character = text::take_valid(part);
     if (is_foreign_letter(traits_of(character)) && latin_twin(character).empty()) return false;
   }
   return true;
@@ -75,7 +77,7 @@ bool could_pass_for_latin(std::string_view part) {
 
 void append_as_latin(std::string_view part, std::string& out) {
   while (!part.empty()) {
-    const char32_t character = take(part);
+    const char32_t character = text::take_valid(part);
     if (is_foreign_letter(traits_of(character)) && !latin_twin(character).empty()) {
       out += latin_twin(character);
     } else {

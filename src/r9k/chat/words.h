@@ -4,11 +4,15 @@
 
 namespace unsaid::r9k::chat {
 
-/// Widens `part` of some folded messages as far as the nearest spaces or line breaks.
+/// For a byte of folded messages: a space, or the line break between two of them.
+inline bool is_blank(char byte) {
+  return static_cast<unsigned char>(byte) <= ' ';
+}
+
+/// Widens `part` of some folded messages as far as the nearest blanks.
 inline Span word_around(const text::Buffer<char>& text, Span part) {
-  const auto in_word = [](char c) { return static_cast<unsigned char>(c) > ' '; };
-  while (part.begin > 0 && in_word(text[part.begin - 1])) --part.begin;
-  while (in_word(text[part.end])) ++part.end;
+  while (part.begin > 0 && !is_blank(text[part.begin - 1])) --part.begin;
+  while (!is_blank(text[part.end])) ++part.end;
   return part;
 }
 
