@@ -14,6 +14,8 @@ find_package(fmt REQUIRED)
 # A layer can use only the layers above it in this list.
 add_subdirectory(src/text)
 add_subdirectory(src/r9k)
+add_subdirectory(src/completion)
+add_subdirectory(src/agreement)
 if(UNSAID_PROGRAM)
   set(Boost_USE_STATIC_LIBS ON)
   find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)

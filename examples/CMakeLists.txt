@@ -6,3 +6,5 @@ function(unsaid_example name layer expected)
 endfunction()
 
 unsaid_example(judge r9k "keep\nblock\n")
+unsaid_example(agreement agreement "member 3 takes hat\nmember 4 failed\n")
+unsaid_example(completion completion "mir could be mira Mirko\nnow mirko is number 2\n")

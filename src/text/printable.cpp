@@ -40,7 +40,10 @@ std::string quote(std::string_view text) {
 }
 
 std::string with_commas(std::uint64_t number) {
-  std::string digits = std::to_string(number);
+  return with_commas(std::to_string(number));
+}
+
+std::string with_commas(std::string digits) {
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
   return digits;
 }

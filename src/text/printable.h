@@ -15,6 +15,7 @@ std::string quote(std::string_view text);
 
 /// 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t number);
+std::string with_commas(std::string digits);
 
 /// "1 line" or "1,200 lines", for a noun whose plural ends in s.
 std::string counted(std::uint64_t number, std::string_view noun);
