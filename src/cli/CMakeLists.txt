@@ -2,7 +2,14 @@ find_package(CLI11 REQUIRED)
 
 unsaid_layer(cli
   SOURCES
+    agree.cpp
+    agree_dot.cpp
+    agree_json.cpp
+    agree_text.cpp
+    agree_wording.cpp
+    batch_complete.cpp
     batch_r9k.cpp
+    batch_wbm.cpp
     commands.cpp
     filter.cpp
     filter_output.cpp
@@ -10,9 +17,12 @@ unsaid_layer(cli
     log_options.cpp
     parser.cpp
     store_check.cpp
+    word_reader.cpp
   PRIVATE
     Boost::json
     CLI11::CLI11
+    unsaid::agreement
+    unsaid::completion
     unsaid::io
     unsaid::replay)
 set_source_files_properties(parser.cpp PROPERTIES

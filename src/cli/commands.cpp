@@ -6,7 +6,7 @@ namespace {
 Command batch_command() {
   return {.name = "batch",
           .summary = "Answer one of the three tasks in its own input and output format",
-          .subcommands = {batch_r9k_command()}};
+          .subcommands = {batch_r9k_command(), batch_wbm_command(), batch_complete_command()}};
 }
 
 Command store_command() {
@@ -19,7 +19,8 @@ Command unsaid_command() {
   return {.name = "unsaid",
           .summary = "Lets a chat line through only if nobody has said it before, nicknames aside.",
           .footer = "Run 'unsaid COMMAND --help' for a command's options.",
-          .subcommands = {filter_command(), learn_command(), store_command(), batch_command()}};
+          .subcommands = {filter_command(), learn_command(), store_command(), agree_command(),
+                          batch_command()}};
 }
 
 }  // namespace unsaid::cli

@@ -8,7 +8,10 @@ namespace unsaid::cli {
 Command unsaid_command();
 
 // Each of these has a file of its own.
+Command agree_command();
+Command batch_complete_command();
 Command batch_r9k_command();
+Command batch_wbm_command();
 Command filter_command();
 Command learn_command();
 Command store_check_command();
