@@ -37,7 +37,7 @@ struct Channel {
 /// The channels that a log has named so far.
 class Channels {
  public:
-  static constexpr std::size_t most_channels = 100'000;
+  static constexpr std::size_t most_channels = 50'000;
 
   /// Reads the nicknames that the settings name, if any. `settings` must outlive it.
   explicit Channels(const config::Settings& settings);
