@@ -20,7 +20,7 @@ void append_lines(const replay::Piece& piece, bool invert, text::Buffer<char>& o
   for (std::size_t i = 0; i < piece.messages.size(); ++i) {
     if (!is_blocked(piece, i)) continue;
     const std::string_view line = piece.raw_line(piece.messages[i].line);
-    out.append(invert ? line : std::string_view(uncopied, line.data()));
+    out.append(invert ? line : std::string_view(uncopied, line.begin()));
     uncopied = line.data() + line.size();
   }
   if (!invert) out.append({uncopied, piece.lines.text.data() + piece.raw_size});

@@ -108,8 +108,9 @@ void Value::each(const std::function<void(const Value&)>& visit) const {
   if (table == nullptr) expected("a table of settings");
   std::vector<std::pair<std::string_view, const toml::node*>> entries;
   for (const auto& [key, value] : *table) entries.emplace_back(key.str(), &value);
-  std::ranges::stable_sort(entries, {},
-                           [](const auto& entry) { return entry.second->source().begin.line; });
+  std::ranges::sort(entries, [](const auto& a, const auto& b) {
+    return a.second->source().begin < b.second->source().begin;
+  });
   for (const auto& [key, value] : entries) visit(Value({*value, node_.file}, std::string(key)));
 }
 

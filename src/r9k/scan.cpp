@@ -26,7 +26,7 @@
 
 namespace unsaid::r9k::HWY_NAMESPACE {
 
-constexpr Scanner named(std::string_view name) {
+static constexpr Scanner named(std::string_view name) {
   return {name, split_lines, find_words, squeeze, fold_ascii, find_untidy};
 }
 

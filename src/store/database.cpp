@@ -13,7 +13,7 @@ namespace unsaid::store {
 namespace {
 
 std::string describe_failure(sqlite3* handle) {
-  const std::string reason = sqlite3_errmsg(handle);
+  std::string reason = sqlite3_errmsg(handle);
   switch (sqlite3_errcode(handle)) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:

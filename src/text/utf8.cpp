@@ -16,7 +16,7 @@ std::optional<char32_t> take_character(std::string_view& text) {
   const auto available = static_cast<int>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
   int size = 0;
   UChar32 character = 0;
-  U8_NEXT(bytes, size, available, character);
+  U8_NEXT(bytes, size, available, character);  // NOLINT(bugprone-inc-dec-in-conditions)
   text.remove_prefix(character < 0 ? 1 : static_cast<std::size_t>(size));
   if (character < 0) return std::nullopt;
   return static_cast<char32_t>(character);

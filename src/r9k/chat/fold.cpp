@@ -70,7 +70,7 @@ Contents copy_visible(std::string_view rest, std::string& out) {
       rest.remove_prefix(flag_tags_size(character, rest));
     }
   }
-  out.append(uncopied, rest.data());
+  out.append(uncopied, rest.end());
   return contents;
 }
 

@@ -104,7 +104,7 @@ void append_word(std::string_view word, std::string& out) {
 }  // namespace
 
 void replace_look_alikes(std::string& text) {
-  thread_local std::string out;
+  static thread_local std::string out;
   out.clear();
   for (std::string_view rest = text; !rest.empty();) {
     const std::size_t size = std::min(rest.find(' '), rest.size() - 1) + 1;
