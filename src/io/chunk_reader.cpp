@@ -49,7 +49,11 @@ void ChunkReader::gather(std::size_t lines, std::chrono::milliseconds patience) 
       if (left.count() <= 0 || !source_.wait(left)) return;
     }
     text::Buffer<char> more;
-    more.resize(source_.read({more.extend(chunk_size_), chunk_size_}));
+    try {
+      more.resize(source_.read({more.extend(chunk_size_), chunk_size_}));
+    } catch (const DamagedInput&) {
+      return;  // `next` meets it again, after the lines before it.
+    }
     pending_ += more.view();
     ended_ = more.empty();
     deadline = deadline.value_or(Clock::now() + patience);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "io/decoding_source.h"
 #include "io/file_source.h"
 #include "text/input_error.h"
 #include "text/printable.h"
@@ -9,7 +10,11 @@
 namespace unsaid::io {
 
 std::unique_ptr<Source> open_text(const std::string& path) {
-  return open_file(path);
+  std::unique_ptr<Source> source = open_file(path);
+  for (const Sniffer sniff : {sniff_compression, sniff_encoding, sniff_line_ends}) {
+    source = decoded(std::move(source), sniff);
+  }
+  return source;
 }
 
 std::string read_all(Source& source, std::size_t limit) {

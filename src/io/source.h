@@ -6,7 +6,25 @@
 #include <span>
 #include <string>
 
+#include "text/input_error.h"
+
 namespace unsaid::io {
+
+/// A stream that cannot be decoded past what has been read. A source does not count lines; a caller
+/// that does can name the line, with `cause`.
+class DamagedInput : public text::InputError {
+ public:
+  DamagedInput(std::string_view source, std::string_view cause)
+      : InputError(source, cause), cause_size_(cause.size()) {}
+
+  std::string_view cause() const {
+    const std::string_view message = what();
+    return message.substr(message.size() - cause_size_);
+  }
+
+ private:
+  std::size_t cause_size_;
+};
 
 /// A stream of bytes. One thread reads at a time; any thread may call `interrupt`.
 class Source {
@@ -16,7 +34,8 @@ class Source {
   /// What errors call it: the path, or "stdin".
   virtual const std::string& name() const = 0;
 
-  /// Waits for at least one byte, and returns how many it stored: 0 only at the end.
+  /// Waits for at least one byte, and returns how many it stored: 0 only at the end. Once it
+  /// has thrown DamagedInput, it always does.
   virtual std::size_t read(std::span<char> out) = 0;
 
   /// Waits until `read` has something to work on or the time is up, and says which.
@@ -30,6 +49,9 @@ class Source {
 };
 
 /// Opens a file of text, or stdin for "-". Throws InputError if it cannot.
+///
+/// It undoes gzip or zstd, UTF-16 and CR line ends, all told by content. The first read throws
+/// InputError for any other packing or encoding that it knows.
 std::unique_ptr<Source> open_text(const std::string& path);
 
 /// All that is left of `source`. Throws InputError past `limit` bytes.

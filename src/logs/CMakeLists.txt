@@ -3,7 +3,14 @@ unsaid_layer(logs
     clock.cpp
     detect.cpp
     irc_format.cpp
+    irssi_format.cpp
+    jsonl_format.cpp
     parser.cpp
+    resemblance.cpp
     roster.cpp
+    speech.cpp
+    stamps.cpp
+    weechat_format.cpp
+    znc_format.cpp
   PUBLIC unsaid::r9k
-  PRIVATE Boost::headers)
+  PRIVATE Boost::headers Boost::json)

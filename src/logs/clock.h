@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -7,7 +8,9 @@
 
 namespace unsaid::logs {
 
-/// Turns the stamps of a log, which often lack the date, into times.
+/// Turns the stamps of a log, which often lack the date, into times. They go back where the log's
+/// do, as at the end of daylight saving: to stand still instead would make an hour look like a
+/// flood.
 class Clock {
  public:
   /// Begins a file, whose path may hold its date. Without one, the last file runs on.
@@ -16,14 +19,25 @@ class Clock {
   /// Moves on to a line's stamp. A line without one has the time of the line before.
   void advance(const Stamp& stamp);
 
-  /// Nothing until the log has given a time.
+  /// Nothing until the log has given a date or a time.
   std::optional<Time> now() const { return now_; }
 
   /// Whether the log has given a date. If not, its first day counts as 1 January 1970.
   bool is_dated() const { return dated_; }
 
  private:
+  enum class Dial : std::uint8_t { unknown, twelve_hours, twenty_four_hours };
+
+  void start_day(std::chrono::sys_days day, Dial dial);
+
+  /// How far `origin_` moves when the stamps go back by `step`.
+  Seconds turn_for(Seconds step);
+
   std::optional<Time> now_;
+  Time origin_;          // What stamps count from: midnight, or noon on a 12-hour dial.
+  Seconds reading_{};    // The last stamp.
+  Seconds last_turn_{};  // How far `origin_` last moved without a date to say so.
+  Dial dial_ = Dial::unknown;
   bool dated_ = false;
 };
 

@@ -1,22 +1,118 @@
 #include "logs/detect.h"
 
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "logs/formats.h"
 #include "logs/parser.h"
+#include "logs/resemblance.h"
 #include "text/lines.h"
+#include "text/printable.h"
 
 namespace unsaid::logs {
+namespace {
+
+using Lines = std::span<const std::string_view>;
+
+/// How well the sample reads in one format.
+struct Fit {
+  Format format;
+  std::size_t understood = 0;
+  std::size_t telling = 0;  ///< Those of them that ordinary text would hardly hold.
+};
+
+std::vector<std::string_view> first_lines(std::string_view sample) {
+  std::vector<std::string_view> lines;
+  while (!sample.empty() && lines.size() < sample_lines) {
+    const std::string_view line = text::without_bom(text::take_line(sample));
+    if (!text::trim(line).empty()) lines.push_back(line);
+  }
+  return lines;
+}
+
+Fit measure(Format format, Lines lines, const JsonFields& fields) {
+  Parser parser(format, fields);
+  Fit fit{format};
+  for (const std::string_view line : lines) {
+    const Entry entry = parser.parse(line);
+    if (entry.kind == Entry::Kind::unknown) continue;
+    ++fit.understood;
+    // Any "=== Some heading" reads as an action.
+    if (entry.kind != Entry::Kind::message || !line.starts_with("===")) ++fit.telling;
+  }
+  return fit;
+}
+
+/// What is amiss with the names of the fields, if most lines are JSON objects.
+std::string doubt_about_fields(Lines lines, const JsonFields& fields) {
+  Storage storage;
+  std::size_t objects = 0;
+  std::size_t texts = 0;
+  std::size_t authors = 0;
+  std::size_t bad_times = 0;
+  for (const std::string_view line : lines) {
+    const JsonLine parsed = parse_jsonl(line, fields, storage);
+    if (parsed.is_object) ++objects;
+    if (parsed.entry.kind == Entry::Kind::message) ++texts;
+    if (!parsed.entry.nick.empty()) ++authors;
+    if (parsed.has_bad_time) ++bad_times;
+  }
+  if (2 * objects < lines.size()) return {};
+  if (texts == 0 || authors == 0) {
+    return fmt::format("its JSON objects have no string in a field {} (the settings can rename it)",
+                       text::quote(texts == 0 ? fields.text : fields.author));
+  }
+  if (bad_times == 0) return {};
+  return fmt::format("times in the field {} are neither ISO 8601 nor Unix time, and are ignored",
+                     text::quote(fields.time));
+}
+
+std::string share(const Fit& fit, Lines lines) {
+  return fmt::format("{} of its first {} read as {}", fit.understood,
+                     text::counted(lines.size(), "line"), format_names[fit.format]);
+}
+
+std::string doubt_about_log(const Fit& best, const Fit& second, Lines lines) {
+  if (5 * second.telling >= lines.size()) return share(second, lines);
+  if (3 * best.understood < 2 * lines.size()) return "only " + share(best, lines);
+  return {};
+}
+
+std::string doubt_about_plain(const Fit& best, std::string_view sample, Lines lines) {
+  // A line or two may be a quotation.
+  if (best.telling > 2 && 5 * best.telling >= lines.size()) return share(best, lines);
+  if (resembles_json_document(sample)) return "it looks like JSON that is not one object a line";
+  if (resembles_table_header(lines.front())) return "it looks like a table of messages";
+  const auto alike = static_cast<std::size_t>(std::ranges::count_if(lines, resembles_log_line));
+  return 2 * alike > lines.size() ? "it looks like a log in an unknown format" : "";
+}
+
+}  // namespace
 
 Detection detect_format(std::string_view sample, const JsonFields& fields) {
-  Parser parser(Format::irc, fields);
-  std::size_t lines = 0;
-  std::size_t understood = 0;
-  while (!sample.empty() && lines < sample_lines) {
-    const std::string_view line = text::take_line(sample);
-    if (text::trim(text::without_bom(line)).empty()) continue;
-    ++lines;
-    if (parser.parse(line).kind != Entry::Kind::unknown) ++understood;
+  const std::vector<std::string_view> lines = first_lines(sample);
+  if (lines.empty()) return {Format::automatic};
+
+  std::vector<Fit> fits;
+  for (const Format format :
+       {Format::irc, Format::weechat, Format::irssi, Format::znc, Format::jsonl}) {
+    fits.push_back(measure(format, lines, fields));
   }
-  if (lines == 0) return {Format::automatic};
-  return {2 * understood >= lines ? Format::irc : Format::plain};
+  std::ranges::stable_sort(fits, std::greater(), &Fit::telling);
+  const Fit& best = fits[0];
+
+  std::string doubt = doubt_about_fields(lines, fields);
+  const bool is_json = best.format == Format::jsonl && !doubt.empty();
+  if (best.telling > 0 && (2 * best.understood >= lines.size() || is_json)) {
+    return {best.format, doubt.empty() ? doubt_about_log(best, fits[1], lines) : doubt};
+  }
+  if (doubt.empty() && best.understood == lines.size()) doubt = share(best, lines);
+  if (doubt.empty()) doubt = doubt_about_plain(best, text::without_bom(sample), lines);
+  return {Format::plain, doubt};
 }
 
 }  // namespace unsaid::logs

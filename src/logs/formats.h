@@ -9,5 +9,17 @@
 namespace unsaid::logs {
 
 Entry parse_irc(std::string_view line, Storage& storage);
+Entry parse_weechat(std::string_view line);
+Entry parse_irssi(std::string_view line, Storage& storage);
+Entry parse_znc(std::string_view line, Storage& storage);
+
+/// An entry, with what detection needs to explain a poor one.
+struct JsonLine {
+  Entry entry;
+  bool is_object = false;
+  bool has_bad_time = false;
+};
+
+JsonLine parse_jsonl(std::string_view line, const JsonFields& fields, Storage& storage);
 
 }  // namespace unsaid::logs

@@ -6,10 +6,11 @@
 //
 // The older of those logs have a stray space after every "]", even inside a nickname.
 
-#include <algorithm>
-#include <array>
+#include <utility>
 
 #include "logs/formats.h"
+#include "logs/speech.h"
+#include "logs/stamps.h"
 #include "text/lines.h"
 
 namespace unsaid::logs {
@@ -20,65 +21,21 @@ constexpr std::size_t npos = std::string_view::npos;
 
 /// Takes "[12:34] ".
 std::optional<Seconds> take_time(std::string_view& line) {
-  if (line.size() < 8 || line[0] != '[' || line[3] != ':' || line[6] != ']' || line[7] != ' ' ||
-      !std::ranges::all_of(std::array{line[1], line[2], line[4], line[5]}, text::is_digit)) {
-    return std::nullopt;
-  }
-  const auto two_digits = [&line](std::size_t at) {
-    return (line[at] - '0') * 10 + line[at + 1] - '0';
-  };
-  const Seconds time = std::chrono::hours(two_digits(1)) + std::chrono::minutes(two_digits(4));
-  line.remove_prefix(8);
+  if (line.size() < 8 || line[0] != '[' || line[6] != ']' || line[7] != ' ') return std::nullopt;
+  std::string_view digits = line.substr(1);
+  const std::optional<Seconds> time = take_hour_and_minute(digits);
+  if (time) line.remove_prefix(8);
   return time;
 }
 
-/// A nickname without its op prefix and stray spaces, or nothing if it has other spaces.
-std::string_view mend_nick(std::string_view nick, Storage& storage) {
-  if (nick.size() > 1 && std::string_view("~&@%+ ").find(nick[0]) != npos) nick.remove_prefix(1);
-  if (nick.find(' ') == npos) return nick;
-  std::string& mended = storage.emplace_back();
-  for (std::size_t i = 0; i < nick.size(); ++i) {
-    if (nick[i] != ' ') {
-      mended += nick[i];
-    } else if (i == 0 || nick[i - 1] != ']') {
-      return {};
-    }
-  }
-  return mended;
-}
-
-Entry message(std::string_view nick, std::string_view text) {
-  if (nick.empty()) return {};
-  text::take_prefix(text, " ");
-  return {.kind = Kind::message, .nick = nick, .text = text};
-}
-
-Entry action(std::string_view rest) {
-  const std::string_view nick = text::take_word(rest);
-  return message(nick, rest);
-}
-
-Entry parse_speech(std::string_view rest, Storage& storage) {
-  if (text::take_prefix(rest, "<")) {
-    const std::size_t end = rest.find('>');
-    if (end == npos) return {};
-    return message(mend_nick(rest.substr(0, end), storage), rest.substr(end + 1));
-  }
-  if (text::take_prefix(rest, " * ") || text::take_prefix(rest, "* ")) return action(rest);
-  if (text::take_prefix(rest, "-")) {
-    const std::size_t colon = rest.find(':');
-    if (colon == npos) return {};
-    const std::size_t end = std::min(rest.find(' ', colon), rest.size());
-    if (rest[end - 1] != '-') return {};
-    return message(mend_nick(rest.substr(0, colon), storage), rest.substr(end));
-  }
-  return {};
+bool ends_in_mask(std::string_view subject) {
+  return subject.ends_with(']') && subject.find('@') != npos;
 }
 
 /// The nickname in "nick" or "nick [user@host] ".
 std::string_view mover(std::string_view subject, Storage& storage) {
   subject = text::trim(subject);
-  if (subject.ends_with(']') && subject.find('@') != npos) {
+  if (ends_in_mask(subject)) {
     for (std::size_t at = subject.find(" ["); at != npos; at = subject.find(" [", at + 1)) {
       if (subject[at - 1] != ']' || subject.find(" [", at + 1) == npos) {
         return mend_nick(subject.substr(0, at), storage);
@@ -94,7 +51,7 @@ std::string_view who_has(std::string_view verb, std::string_view rest, Storage& 
   const std::size_t at = rest.find(verb);
   if (at == npos) return {};
   const std::string_view object = text::trim(rest.substr(at + verb.size()));
-  const bool masked = text::trim(rest.substr(0, at)).ends_with(']');
+  const bool masked = ends_in_mask(text::trim(rest.substr(0, at)));
   const bool plain_object =
       object.empty() ? verb == " has quit" : object.find_first_of("#&[(") == 0;
   return masked || plain_object ? mover(rest.substr(0, at), storage) : std::string_view();
@@ -112,10 +69,11 @@ Entry parse_event(std::string_view rest, Storage& storage) {
   if (const std::size_t at = rest.find(renamed); at != npos) {
     const std::string_view before = mend_nick(rest.substr(0, at), storage);
     const std::string_view after = mend_nick(text::trim(rest.substr(at + renamed.size())), storage);
-    if (!before.empty() && !after.empty())
+    if (!before.empty() && !after.empty()) {
       return {.kind = Kind::rename, .nick = before, .text = after};
+    }
   }
-  return action(rest);
+  return parse_action(rest);
 }
 
 }  // namespace

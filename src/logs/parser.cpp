@@ -10,7 +10,18 @@ Entry Parser::parse(std::string_view line) {
   line = text::without_bom(line);
   if (format_ == Format::plain) return {.kind = Entry::Kind::message, .text = line};
   if (text::trim(line).empty()) return {.kind = Entry::Kind::other};
-  return parse_irc(line, storage_);
+  switch (format_) {
+    case Format::weechat:
+      return parse_weechat(line);
+    case Format::irssi:
+      return parse_irssi(line, storage_);
+    case Format::znc:
+      return parse_znc(line, storage_);
+    case Format::jsonl:
+      return parse_jsonl(line, fields_, storage_).entry;
+    default:
+      return parse_irc(line, storage_);
+  }
 }
 
 }  // namespace unsaid::logs

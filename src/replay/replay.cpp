@@ -137,6 +137,8 @@ void Replay::read_log(const std::string& path, const Step& record, const Observe
     pipeline.run(threads_);
   } catch (const io::LineTooLong& error) {
     throw text::InputError(file.source().name(), lines_in_file_ + 1, error.what());
+  } catch (const io::DamagedInput& error) {
+    throw text::InputError(file.source().name(), lines_in_file_ + 1, error.cause());
   }
   totals_.bytes += file.source().position();
 }

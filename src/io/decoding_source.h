@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "io/sniff.h"
+#include "io/source.h"
+
+namespace unsaid::io {
+
+/// `source` through the decoder that `sniff` chooses on the first read. If it chooses none, all but
+/// the head goes straight to the reader's buffer.
+std::unique_ptr<Source> decoded(std::unique_ptr<Source> source, Sniffer sniff);
+
+}  // namespace unsaid::io

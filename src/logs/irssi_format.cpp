@@ -1,0 +1,44 @@
+// irssi's logs, in its default theme:
+//
+//   12:34 <@nick> text         12:34 -!- nick [user@host] has joined #chan
+//   12:34  * nick text         --- Log opened Wed Dec 20 12:34:56 2006
+//   12:34 -nick:#chan- text    --- Day changed Thu Dec 21 2006
+
+#include "logs/formats.h"
+#include "logs/speech.h"
+#include "logs/stamps.h"
+
+namespace unsaid::logs {
+namespace {
+
+using Kind = Entry::Kind;
+
+Entry parse_event(std::string_view event) {
+  std::string_view rest = event;
+  const std::string_view nick = text::take_word(rest);
+  if (text::take_word(rest).starts_with('[')) {
+    if (rest.starts_with(" has joined ")) return {.kind = Kind::join, .nick = nick};
+    if (rest.starts_with(" has left ") || rest.starts_with(" has quit")) {
+      return {.kind = Kind::leave, .nick = nick};
+    }
+  }
+  return parse_rename_or_kick(event);
+}
+
+}  // namespace
+
+Entry parse_irssi(std::string_view line, Storage& storage) {
+  for (const std::string_view mark : {"--- Log opened ", "--- Log closed ", "--- Day changed "}) {
+    if (text::take_prefix(line, mark)) {
+      return {.kind = Kind::other, .stamp = parse_english_date(line)};
+    }
+  }
+  const Stamp stamp = take_stamp(line);
+  // An action has two spaces before its star. With one, this is more likely a list.
+  if (!stamp.time_of_day || !text::take_prefix(line, " ") || line.starts_with('*')) return {};
+  Entry entry = text::take_prefix(line, "-!- ") ? parse_event(line) : parse_speech(line, storage);
+  entry.stamp = stamp;
+  return entry;
+}
+
+}  // namespace unsaid::logs

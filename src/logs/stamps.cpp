@@ -1,0 +1,128 @@
+#include "logs/stamps.h"
+
+#include <algorithm>
+#include <array>
+
+namespace unsaid::logs {
+namespace {
+
+using std::chrono::sys_days;
+
+std::optional<sys_days> make_date(int year, int month, int day) {
+  if (year < 1970 || month < 1 || day < 1) return std::nullopt;
+  const std::chrono::year_month_day date = std::chrono::year(year) / month / day;
+  return date.ok() ? std::optional<sys_days>(date) : std::nullopt;
+}
+
+/// Takes a year, a month and a day with `separator` between them.
+std::optional<sys_days> take_date(std::string_view& text, std::string_view separator) {
+  const std::size_t month_at = 4 + separator.size();
+  const std::size_t day_at = month_at + 2 + separator.size();
+  const std::optional<sys_days> date =
+      make_date(digits_at(text, 0, 4), digits_at(text, month_at, 2), digits_at(text, day_at, 2));
+  if (!date || !text.substr(4).starts_with(separator) ||
+      !text.substr(month_at + 2).starts_with(separator)) {
+    return std::nullopt;
+  }
+  text.remove_prefix(day_at + 2);
+  return date;
+}
+
+/// Reads "", "Z", "UTC", "+01", "+0100" or "+01:00".
+std::optional<Seconds> parse_zone(std::string_view zone) {
+  if (zone.empty() || zone == "Z" || zone == "z" || zone == "UTC") return Seconds(0);
+  const int hours = digits_at(zone, 1, 2);
+  if ((zone[0] != '+' && zone[0] != '-') || hours < 0 || hours > 23) return std::nullopt;
+  std::string_view rest = zone.substr(3);
+  text::take_prefix(rest, ":");
+  const int minutes = rest.empty() ? 0 : digits_at(rest, 0, 2);
+  if (minutes < 0 || minutes > 59 || rest.size() > 2) return std::nullopt;
+  const Seconds offset = std::chrono::hours(hours) + std::chrono::minutes(minutes);
+  return zone[0] == '-' ? -offset : offset;
+}
+
+Stamp stamp_of(Time time) {
+  const sys_days day = std::chrono::floor<std::chrono::days>(time);
+  return {day, time - day};
+}
+
+}  // namespace
+
+std::optional<Seconds> take_time_of_day(std::string_view& text) {
+  const std::optional<Seconds> time = take_hour_and_minute(text);
+  const int second = digits_at(text, 1, 2);
+  if (!time || second < 0 || second > 60 || text[0] != ':') return time;
+  text.remove_prefix(3);
+  if (digits_at(text, 1, 1) >= 0 && (text[0] == '.' || text[0] == ',')) {
+    text.remove_prefix(std::min(text.find_first_not_of("0123456789", 1), text.size()));
+  }
+  return *time + Seconds(std::min(second, 59));  // A leap second stays in its day.
+}
+
+Stamp take_stamp(std::string_view& text) {
+  std::string_view rest = text;
+  const std::optional<sys_days> day = take_date(rest, "-");
+  if (day && !text::take_prefix(rest, " ") && !text::take_prefix(rest, "T")) return {};
+  const std::optional<Seconds> time = take_time_of_day(rest);
+  if (!time) return {};
+  text = rest;
+  return {day, time};
+}
+
+std::optional<Stamp> parse_iso_time(std::string_view text) {
+  const Stamp stamp = take_stamp(text);
+  if (stamp.day && stamp.time_of_day) {
+    const std::optional<Seconds> zone = parse_zone(text::trim(text));
+    if (!zone) return std::nullopt;
+    return stamp_of(*stamp.day + *stamp.time_of_day - *zone);
+  }
+  const Stamp part = stamp.time_of_day ? stamp : Stamp{.day = take_date(text, "-")};
+  return text.empty() && (part.day || part.time_of_day) ? std::optional(part) : std::nullopt;
+}
+
+std::optional<Stamp> from_unix_time(double count) {
+  constexpr double most_seconds = 1e11;
+  const double seconds = count < most_seconds ? count : count / 1000;
+  if (seconds >= 0 && seconds < most_seconds) {
+    return stamp_of(Time(Seconds(static_cast<Seconds::rep>(seconds))));
+  }
+  return std::nullopt;
+}
+
+Stamp parse_english_date(std::string_view text) {
+  text::take_word(text);
+  const int month = month_number(text::take_word(text));
+  const std::string_view day = text::take_word(text);
+  text = text::trim(text);
+  const std::optional<Seconds> time = take_time_of_day(text);
+  const std::string_view year = text::trim(text);
+  if (day.size() > 2 || year.size() != 4) return {};
+  const auto date = make_date(digits_at(year, 0, 4), month, digits_at(day, 0, day.size()));
+  return date ? Stamp{date, time} : Stamp{};
+}
+
+std::optional<sys_days> date_in_path(std::string_view path) {
+  // Any other year is more likely part of some number.
+  constexpr int first_year = 1988;
+  constexpr int last_year = 2099;
+  std::optional<sys_days> last;
+  for (std::size_t at = 0; at < path.size(); ++at) {
+    const int year = digits_at(path, at, 4);
+    if (year < first_year || year > last_year || (at > 0 && text::is_digit(path[at - 1]))) continue;
+    for (const std::string_view separator : {"", "-", "/", "_", "."}) {
+      std::string_view rest = path.substr(at);
+      const std::optional<sys_days> date = take_date(rest, separator);
+      if (date && digits_at(rest, 0, 1) < 0) last = date;
+    }
+  }
+  return last;
+}
+
+int month_number(std::string_view word) {
+  constexpr std::array<std::string_view, 12> months{"Jan", "Feb", "Mar", "Apr", "May", "Jun",
+                                                    "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+  const auto* const month = std::ranges::find(months, word);
+  return month == months.end() ? 0 : static_cast<int>(month - months.begin()) + 1;
+}
+
+}  // namespace unsaid::logs

@@ -1,0 +1,54 @@
+// Dates and times as logs write them. A `take_` function leaves the text alone if it fails.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string_view>
+
+#include "logs/entry.h"
+#include "text/lines.h"
+
+namespace unsaid::logs {
+
+/// The value of the `count` digits at `at`, or -1.
+constexpr int digits_at(std::string_view text, std::size_t at, std::size_t count) {
+  if (text.size() < at + count) return -1;
+  int value = 0;
+  for (std::size_t i = at; i < at + count; ++i) {
+    if (!text::is_digit(text[i])) return -1;
+    value = value * 10 + (text[i] - '0');
+  }
+  return value;
+}
+
+/// Takes "12:34".
+constexpr std::optional<Seconds> take_hour_and_minute(std::string_view& text) {
+  const int hour = digits_at(text, 0, 2);
+  const int minute = digits_at(text, 3, 2);
+  if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || text[2] != ':') return std::nullopt;
+  text.remove_prefix(5);
+  return std::chrono::hours(hour) + std::chrono::minutes(minute);
+}
+
+/// Takes "12:34", "12:34:56" or "12:34:56.789".
+std::optional<Seconds> take_time_of_day(std::string_view& text);
+
+/// Takes a time of day with or without "2006-12-20 " before it. Empty if there is none.
+Stamp take_stamp(std::string_view& text);
+
+/// Reads an ISO 8601 date, or date and time. A time with a zone comes out in UTC.
+std::optional<Stamp> parse_iso_time(std::string_view text);
+
+/// Reads seconds since 1970, or milliseconds if that would be past the year 5000.
+std::optional<Stamp> from_unix_time(double count);
+
+/// Reads "Wed Dec 20 2006" or "Wed Dec 20 12:34:56 2006". Empty if it is neither.
+Stamp parse_english_date(std::string_view text);
+
+/// The last date in a path, written 2006-12-20, 20061220, 2006/12/20, 2006_12_20 or 2006.12.20.
+std::optional<std::chrono::sys_days> date_in_path(std::string_view path);
+
+/// 1 for "Jan", and so on. 0 for any other word.
+int month_number(std::string_view word);
+
+}  // namespace unsaid::logs
