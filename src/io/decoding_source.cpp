@@ -10,8 +10,8 @@ namespace {
 
 class DecodingSource final : public Source {
  public:
-  DecodingSource(std::unique_ptr<Source> source, Sniffer sniff)
-      : source_(std::move(source)), sniff_(sniff) {}
+  DecodingSource(std::unique_ptr<Source> source, Sniffer sniffer)
+      : source_(std::move(source)), sniffer_(sniffer) {}
 
   const std::string& name() const override { return source_->name(); }
   std::uint64_t position() const override { return source_->position(); }
@@ -74,7 +74,7 @@ class DecodingSource final : public Source {
   void sniff() {
     const bool has_more = read_more();
     if (has_more && !is_enough_to_sniff(undecoded_)) return;
-    decoder_ = sniff_(undecoded_, name());
+    decoder_ = sniffer_(undecoded_, name());
     has_ended_ = !has_more;
     if (decoder_) {
       state_ = State::decoding;
@@ -116,7 +116,7 @@ class DecodingSource final : public Source {
   }
 
   std::unique_ptr<Source> source_;
-  Sniffer sniff_;
+  Sniffer sniffer_;
   std::unique_ptr<Decoder> decoder_;
   State state_ = State::sniffing;
   text::Buffer<char> input_;
@@ -130,8 +130,8 @@ class DecodingSource final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> decoded(std::unique_ptr<Source> source, Sniffer sniff) {
-  return std::make_unique<DecodingSource>(std::move(source), sniff);
+std::unique_ptr<Source> decoded(std::unique_ptr<Source> source, Sniffer sniffer) {
+  return std::make_unique<DecodingSource>(std::move(source), sniffer);
 }
 
 }  // namespace unsaid::io

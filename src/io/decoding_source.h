@@ -7,8 +7,8 @@
 
 namespace unsaid::io {
 
-/// `source` through the decoder that `sniff` chooses on the first read. If it chooses none, all but
+/// `source` through the decoder that `sniffer` picks on the first read. If it picks none, all but
 /// the head goes straight to the reader's buffer.
-std::unique_ptr<Source> decoded(std::unique_ptr<Source> source, Sniffer sniff);
+std::unique_ptr<Source> decoded(std::unique_ptr<Source> source, Sniffer sniffer);
 
 }  // namespace unsaid::io

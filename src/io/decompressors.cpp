@@ -86,9 +86,10 @@ class ZstdDecoder final : public Decoder {
     const std::size_t status = ZSTD_decompressStream(context_.get(), &output, &input);
     if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
     if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge) {
-      throw Damage(fmt::format("the zstd window is past the limit of {} MiB; pipe it through "
-                               "zstd -dc --long=31",
-                               1 << (window_bits - 20)));
+      throw Damage(
+          fmt::format("the zstd window is past the limit of {} MiB; pipe it through "
+                      "zstd -dc --long=31",
+                      1 << (window_bits - 20)));
     }
     if (ZSTD_isError(status) != 0) {
       throw Damage(fmt::format("the zstd data is damaged ({})", ZSTD_getErrorName(status)));

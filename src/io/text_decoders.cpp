@@ -1,7 +1,7 @@
-#include <unicode/utf16.h>
-
 #include <string>
 #include <utility>
+
+#include <unicode/utf16.h>
 
 #include "io/decoder.h"
 #include "text/utf8.h"

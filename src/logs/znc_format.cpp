@@ -14,7 +14,8 @@ namespace {
 using Kind = Entry::Kind;
 
 Entry parse_event(std::string_view rest) {
-  if (text::take_prefix(rest, "Joins: ")) return {.kind = Kind::join, .nick = text::take_word(rest)};
+  if (text::take_prefix(rest, "Joins: "))
+    return {.kind = Kind::join, .nick = text::take_word(rest)};
   if (text::take_prefix(rest, "Parts: ") || text::take_prefix(rest, "Quits: ")) {
     return {.kind = Kind::leave, .nick = text::take_word(rest)};
   }

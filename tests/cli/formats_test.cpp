@@ -1,0 +1,64 @@
+#include <gmock/gmock.h>
+
+#include "support/files.h"
+#include "support/process.h"
+
+namespace unsaid::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::string recording(const std::string& name) {
+  return read_file(project_file("tests/data/logs/" + name));
+}
+
+std::string verdicts(std::string_view marks) {
+  std::string lines;
+  for (const char mark : marks) lines += mark == 'x' ? "block\n" : "keep\n";
+  return lines;
+}
+
+TEST(Formats, AllGiveTheSameVerdicts) {
+  const std::string expected = verdicts(".x.x.x.x.x....x...");
+  for (const char* name : {"weechat.log", "irssi.log", "znc.log", "irc.log", "chat.jsonl"}) {
+    // JSON Lines has no events, so there robert never comes and dave never goes.
+    const bool is_json = std::string_view(name).ends_with("jsonl");
+    std::vector<std::string> forms = saved_other_ways(recording(name));
+    forms.push_back(recording(name));
+    forms.push_back(run({"gzip"}, recording(name)).out);
+    forms.push_back(run({"iconv", "-f", "UTF-8", "-t", "UTF-16"}, recording(name)).out);
+    for (const std::string& form : forms) {
+      const Outcome outcome = run_unsaid({"filter", "--verdicts"}, form);
+      EXPECT_EQ(outcome.out, is_json ? verdicts(".x.x.x.x.x......x.") : expected) << name;
+      EXPECT_EQ(outcome.err, "") << name;
+    }
+  }
+}
+
+TEST(Formats, DamageNamesTheFileAndTheLineAfterAllBeforeIt) {
+  const Scratch scratch;
+  std::string packed = run({"gzip"}, "one\ntwo\none\nthr").out;
+  packed.pop_back();
+  const Outcome outcome = run_unsaid({"filter", scratch.write("cut.gz", packed)});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "one\ntwo\n");
+  EXPECT_THAT(outcome.err, HasSubstr("cut.gz: line 4: the gzip data is cut short"));
+}
+
+TEST(Formats, DoubtNamesTheFlagThatSettlesIt) {
+  const std::string log = "(12:34:56) ann: hi\n";
+  const Outcome outcome = run_unsaid({"filter"}, log);
+  EXPECT_EQ(outcome.out, log);
+  EXPECT_THAT(outcome.err, HasSubstr("--format"));
+  EXPECT_EQ(run_unsaid({"filter", "--format", "plain"}, log).err, "");
+}
+
+TEST(Formats, ALineBreakInJsonTextIsWhiteSpace) {
+  const std::string log = R"({"author":"a","text":"one\ntwo"})"
+                          "\n"
+                          R"({"author":"b","text":"one two"})";
+  EXPECT_EQ(run_unsaid({"filter", "--verdicts"}, log).out, "keep\nblock\n");
+}
+
+}  // namespace
+}  // namespace unsaid::test

@@ -1,0 +1,138 @@
+#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include <array>
+
+#include <gmock/gmock.h>
+
+#include "io/chunk_reader.h"
+#include "io/descriptor.h"
+#include "support/files.h"
+
+namespace unsaid::io {
+namespace {
+
+using namespace std::literals;
+using testing::HasSubstr;
+
+std::string gzip(const std::string& text) {
+  const test::Scratch scratch;
+  gzFile file = gzopen(scratch.path("gz").c_str(), "w1");
+  gzfwrite(text.data(), 1, text.size(), file);
+  gzclose(file);
+  return test::read_file(scratch.path("gz"));
+}
+
+std::string zstd(const std::string& text) {
+  std::string out(ZSTD_compressBound(text.size()), '\0');
+  out.resize(ZSTD_compress(out.data(), out.size(), text.data(), text.size(), 1));
+  return out;
+}
+
+std::string utf16(std::u16string_view units, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : units) {
+    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  }
+  return bytes;
+}
+
+/// The lines that come out, and then any error.
+std::string decode(std::string_view bytes) {
+  const test::Scratch scratch;
+  const auto source = open_text(scratch.write("input", bytes));
+  ChunkReader reader(*source);
+  std::string out;
+  try {
+    reader.gather(100, 1min);
+    for (text::Buffer<char> chunk; reader.next(chunk);) out += chunk.view();
+    EXPECT_EQ(source->position(), bytes.size());
+  } catch (const text::InputError& error) {
+    out += std::string_view(error.what()).substr(source->name().size());
+  }
+  return out;
+}
+
+struct Pipe {
+  Pipe() {
+    std::array<int, 2> ends{};
+    EXPECT_EQ(::pipe(ends.data()), 0);
+    const Descriptor reading(ends[0]);
+    writing = Descriptor(ends[1]);
+    source = open_text("/dev/fd/" + std::to_string(ends[0]));
+  }
+
+  /// Sends a byte at a time, and returns what can be read without waiting.
+  std::string trickle(std::string_view bytes) const {
+    std::string out;
+    for (char byte : bytes) {
+      EXPECT_EQ(::write(writing.get(), &byte, 1), 1);
+      while (source->wait(0ms) && source->read({&byte, 1}) == 1) out += byte;
+    }
+    return out;
+  }
+
+  Descriptor writing;
+  std::unique_ptr<Source> source;
+};
+
+TEST(Decoding, UnpacksStreamsInARow) {
+  std::string text;
+  for (std::size_t i = 0; i < 100'000; ++i) text += std::to_string(i * i) + "\n";
+  EXPECT_TRUE(decode(text) == text);
+  for (const auto pack : {gzip, zstd}) {
+    EXPECT_TRUE(decode(pack(text) + pack("") + pack("end")) == text + "end");
+    EXPECT_THAT(decode(pack(pack("a\n"))), HasSubstr("compressed twice"));
+  }
+  EXPECT_EQ(decode(gzip("a\n") + "\0\0\0"s), "a\n");
+}
+
+TEST(Decoding, DamageComesAfterTheLinesBeforeIt) {
+  for (const auto pack : {gzip, zstd}) {
+    const std::string whole = pack("a\nb\n");
+    for (std::size_t size = 1; size < whole.size(); ++size) {
+      EXPECT_THAT(decode(whole + whole.substr(0, size)),
+                  testing::MatchesRegex("a\nb\n.*: the .* data is cut short"));
+    }
+    EXPECT_THAT(decode(whole + "some rubbish"), testing::MatchesRegex("a\nb\n: .* damaged .*"));
+  }
+  EXPECT_THAT(decode(utf16(u"\uFEFFa\n", true) + "b"), testing::StartsWith("a\n: the UTF-16"));
+}
+
+TEST(Decoding, ReadsUtf16WithABom) {
+  for (const bool big_endian : {false, true}) {
+    const std::string bytes = utf16(u"\uFEFFé上🌹\xD800!\r\n", big_endian);
+    for (const std::string& form : {bytes, gzip(bytes), zstd(bytes)}) {
+      EXPECT_EQ(decode(form), "é上🌹\uFFFD!\r\n");
+      EXPECT_EQ(Pipe().trickle(form), "é上🌹\uFFFD!\r\n");
+    }
+    EXPECT_THAT(decode(utf16(u"привет мир\n", big_endian)), HasSubstr("without a BOM"));
+  }
+}
+
+TEST(Decoding, RefusesWhatItWouldMisread) {
+  EXPECT_THAT(decode("\xFD\x37zXZ\0\0"sv), HasSubstr("xzcat"));
+  EXPECT_THAT(decode("BZh91AY&SY"), HasSubstr("bzcat"));
+  EXPECT_THAT(decode("PK\x03\x04"), HasSubstr("zip archive"));
+  EXPECT_THAT(decode("\xFF\xFE\0\0a\0\0\0"sv), HasSubstr("is UTF-32"));
+  for (const auto text : {""sv, "BZh9\n"sv, "a\0b\0c\n"sv, "\xFF"sv}) EXPECT_EQ(decode(text), text);
+}
+
+TEST(Decoding, ACarriageReturnEndsALineOnlyWhereNoLineFeedDoes) {
+  EXPECT_EQ(decode("a\rb\r"), "a\nb\n");
+  EXPECT_EQ(decode("a\rb\n"), "a\rb\n");
+}
+
+TEST(Decoding, HoldsBackNoLineAndTakesAnInterruptionForNoDamage) {
+  for (const std::string& bytes : {"a\n"s, gzip("a\n") + "\x1F", zstd("a\n") + "("}) {
+    const Pipe pipe;
+    EXPECT_EQ(pipe.trickle(bytes), "a\n");
+    pipe.source->interrupt();
+    EXPECT_EQ(read_all(*pipe.source, 10), "");
+  }
+}
+
+}  // namespace
+}  // namespace unsaid::io

@@ -1,0 +1,100 @@
+#include "logs/clock.h"
+
+#include <fmt/chrono.h>
+#include <gtest/gtest.h>
+
+#include "logs/parser.h"
+#include "logs/stamps.h"
+#include "support/files.h"
+
+namespace unsaid::logs {
+namespace {
+
+std::string show(const Clock& clock) {
+  if (!clock.now()) return "none";
+  return fmt::format("{:%F %T}", fmt::gmtime(clock.now()->time_since_epoch().count()));
+}
+
+std::string after(std::string_view stamps, std::string_view path = "2006-12-20.log") {
+  Clock clock;
+  clock.start_file(path);
+  while (!stamps.empty()) {
+    std::string_view word = text::take_word(stamps);
+    clock.advance(take_stamp(word));
+  }
+  return show(clock);
+}
+
+std::string after_line(Format format, std::string_view line) {
+  Clock clock;
+  clock.advance(Parser(format, {}).parse(line).stamp);
+  return show(clock);
+}
+
+TEST(Clock, TakesTheDateFromThePath) {
+  for (const char* path : {"#a_20061220.log", "2006/12/20/#a.txt", "2020-01-01/2006-12-20.gz"}) {
+    EXPECT_EQ(after("10:00", path), "2006-12-20 10:00:00") << path;
+  }
+  for (const char* path : {"-", "120061220", "200612201", "2006-02-30", "2006-12/20"}) {
+    EXPECT_EQ(after("", path), "none") << path;
+    EXPECT_EQ(after("10:00", path), "1970-01-01 10:00:00") << path;
+  }
+}
+
+TEST(Clock, TellsMidnightFromAStepBack) {
+  EXPECT_EQ(after("23:59 00:01"), "2006-12-21 00:01:00");
+  EXPECT_EQ(after("18:00 09:00"), "2006-12-21 09:00:00");
+  EXPECT_EQ(after("10:00:05 10:00:03"), "2006-12-20 10:00:03");
+  EXPECT_EQ(after("02:59 02:00"), "2006-12-20 02:00:00");
+  EXPECT_EQ(after("23:59 00:00 23:59 00:01"), "2006-12-21 00:01:00");
+  EXPECT_EQ(after("00:00 23:59"), "2006-12-20 23:59:00");
+}
+
+TEST(Clock, FollowsATwelveHourDial) {
+  EXPECT_EQ(after("12:59 01:00"), "2006-12-20 13:00:00");
+  EXPECT_EQ(after("11:59 00:00"), "2006-12-20 12:00:00");
+  EXPECT_EQ(after("12:59 01:00 12:58 01:02"), "2006-12-21 01:02:00");
+  EXPECT_EQ(after("12:59 01:00 14:00"), "2006-12-21 14:00:00");
+  EXPECT_EQ(after("15:00 12:59 01:00"), "2006-12-22 01:00:00");
+}
+
+TEST(Clock, TakesDatesFromLines) {
+  EXPECT_EQ(after_line(Format::irssi, "--- Day changed Sat Dec 02 2006"), "2006-12-02 00:00:00");
+  EXPECT_EQ(after_line(Format::irssi, "--- Log opened Wed Dec 20 12:34:56 2006"),
+            "2006-12-20 12:34:56");
+  EXPECT_EQ(after_line(Format::weechat, "2006-12-20 12:34:56\tann\thi"), "2006-12-20 12:34:56");
+  const auto json = [](const char* time) {
+    return after_line(Format::jsonl, fmt::format(R"({{"text":"hi","time":{}}})", time));
+  };
+  for (const char* time : {"1166618096", "1166618096789", "1166618096.5", R"("1166618096.0002")",
+                           R"("2006-12-20T12:34:56.789Z")", R"("2006-12-21 01:04:56+12:30")"}) {
+    EXPECT_EQ(json(time), "2006-12-20 12:34:56") << time;
+  }
+  for (const char* time : {"-1", "1e300", "true", R"("nan")", R"("2006-13-01T00:00:00Z")"}) {
+    EXPECT_EQ(json(time), "none") << time;
+  }
+}
+
+TEST(Clock, RunsSmoothlyThroughTheUbuntuLogs) {
+  const std::vector<std::string> paths = test::ubuntu_logs();
+  if (paths.empty()) GTEST_SKIP() << "UNSAID_TEST_DATA is not set";
+  for (const std::string& path : paths) {
+    const std::string log = test::read_file(path);
+    Parser parser(Format::irc, {});
+    Clock clock;
+    clock.start_file(path);
+    std::optional<Time> last;
+    for (std::string_view rest = log; !rest.empty();) {
+      const Entry entry = parser.parse(text::take_line(rest));
+      ASSERT_NE(entry.kind, Entry::Kind::unknown) << path;
+      if (!entry.stamp.time_of_day) continue;
+      clock.advance(entry.stamp);
+      const Seconds step = *clock.now() - last.value_or(*clock.now());
+      ASSERT_TRUE(step >= Seconds(0) && step < std::chrono::hours(12)) << path;
+      last = clock.now();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace unsaid::logs

@@ -1,0 +1,115 @@
+#include "logs/parser.h"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include "support/files.h"
+#include "text/lines.h"
+
+namespace unsaid::logs {
+namespace {
+
+constexpr text::Names<Entry::Kind, 6> kinds{{"says", "join", "leave", "rename", "other", "?"}};
+
+std::string read(Format format, std::string_view line, const JsonFields& fields = {}) {
+  Parser parser(format, fields);
+  const Entry entry = parser.parse(line);
+  return std::string(
+      text::trim(fmt::format("{} {} {}", kinds[entry.kind], entry.nick, entry.text)));
+}
+
+TEST(Parser, RecordingsHoldTheSameConversation) {
+  const std::string expected =
+      "join znc\njoin bob\njoin [carol]\njoin dave\n"
+      "says alice Good morning\n"
+      "says bob good morning!\n"
+      "says [carol] bob: the roses need water\n"
+      "says dave alice, the roses need water\n"
+      "says alice waters the roses\n"
+      "says bob waters the roses\n"
+      "says bob the gate is open\n"
+      "says dave the gate is open\n"
+      "says [carol] Grüße, привет, 你好 🌹\n"
+      "says alice GRÜSSE, ПРИВЕТ, 你好 🌹\n"
+      "says dave -!- bob [guest@example.org] has quit [bye]\n"
+      "says dave *** Quits: bob (guest@example.org) (bye)\n"
+      "says dave <--\tbob (guest@example.org) has quit\n"
+      "says dave has left the shed open\n"
+      "rename bob robert\n"
+      "says dave robert: the roses need water\n"
+      "says dave bob: the roses need water today\n"
+      "leave [carol]\nleave dave\nleave robert\n"
+      "says alice dave the roses need water\n"
+      "says alice Good night\n";
+  for (const Format format : {Format::weechat, Format::irssi, Format::znc}) {
+    const std::string log = test::read_file(
+        test::project_file(fmt::format("tests/data/logs/{}.log", format_names[format])));
+    std::string heard;
+    for (std::string_view rest = log; !rest.empty();) {
+      const std::string entry = read(format, text::take_line(rest));
+      EXPECT_NE(entry, "?");
+      if (entry != "other") heard += entry + "\n";
+    }
+    // Only ZNC keeps colours.
+    const std::string coloured = "\002the\002 \00304gate\003";
+    if (format == Format::znc) heard.replace(heard.find(coloured), coloured.size(), "the gate");
+    EXPECT_EQ(heard.substr(heard.find("join znc")), expected) << format_names[format];
+  }
+}
+
+TEST(Parser, Irc) {
+  for (const auto& [line, entry] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"[12:34] <@ann> hi", "says ann hi"},
+           {"[12:34] <b[o] b> hi", "says b[o]b hi"},
+           {"[12:34]  * ann waves", "says ann waves"},
+           {"[12:34] -ann-:#a-b- x- y", "says ann- x- y"},
+           {"[12:34] (ann/#chan) hi", "says ann hi"},
+           {"[12:34] <ann> === bob has quit", "says ann === bob has quit"},
+           {"=== ann [n=a@b]  has joined #chan", "join ann"},
+           {"=== ann [n=a@b]  has left #chan [bob has joined #chan]", "leave ann"},
+           {"=== ann has quit", "leave ann"},
+           {"=== ann is now known as bob", "rename ann bob"},
+           {"=== mode/#chan [+o ann]  by bob", "other"},
+           {"=== ann[away] has left the building", "says ann[away] has left the building"},
+           {"=== ann says bob is now known as eve", "says ann says bob is now known as eve"},
+           {"[25:00] <ann> hi", "?"},
+           {"[12:34] <ann hi", "?"}}) {
+    EXPECT_EQ(read(Format::irc, line), entry) << line;
+  }
+}
+
+TEST(Parser, JsonLines) {
+  for (const auto& [line, entry] : std::initializer_list<std::pair<const char*, const char*>>{
+           {R"({"author":"ann","text":"caf\u00e9\nau lait"})", "says ann café\nau lait"},
+           {R"({"author":1234567890123456789,"text":42})", "says 1234567890123456789 42"},
+           {R"({"author":null,"text":"hi","time":"soon"})", "says  hi"},
+           {R"({"author":"ann"})", "?"},
+           {R"({"author":"ann","text":["hi"]})", "?"},
+           {R"({"author":"ann","text":"hi")", "?"}}) {
+    EXPECT_EQ(read(Format::jsonl, line), entry) << line;
+  }
+  EXPECT_EQ(read(Format::jsonl, R"({"from":{"name":"ann"},"a.b":"hi"})", {"from.name", "a.b"}),
+            "says ann hi");
+  const auto nested = [](std::size_t depth) {
+    return R"({"text":"hi","x":)" + std::string(depth - 1, '[') + std::string(depth - 1, ']') + "}";
+  };
+  EXPECT_EQ(read(Format::jsonl, nested(64)), "says  hi");
+  EXPECT_EQ(read(Format::jsonl, nested(65)), "?");
+}
+
+TEST(Parser, NoCutOfALineIsReadPastItsEnd) {
+  for (const Format format : {Format::weechat, Format::irssi, Format::znc}) {
+    const std::string log = test::read_file(
+        test::project_file(fmt::format("tests/data/logs/{}.log", format_names[format])));
+    Parser parser(format, {});
+    for (std::string_view rest = log; !rest.empty();) {
+      for (std::string_view line = text::take_line(rest); !line.empty(); line.remove_suffix(1)) {
+        const Entry entry = parser.parse(line);
+        EXPECT_LE(entry.nick.size() + entry.text.size(), line.size());
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace unsaid::logs
