@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <exception>
 #include <utility>
 
@@ -101,9 +102,7 @@ class DecodingSource final : public Source {
   /// Adds to the undecoded input, or returns false at the end.
   bool read_more() {
     const std::size_t kept = undecoded_.size();
-    if (kept > 0) {
-      std::shift_left(input_.begin(), input_.end(), undecoded_.data() - input_.data());
-    }
+    if (kept > 0) std::memmove(input_.data(), undecoded_.data(), kept);
     input_.resize(head_limit);
     input_.resize(kept + source_->read(std::span(input_).subspan(kept)));
     undecoded_ = input_.view();

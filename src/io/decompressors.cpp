@@ -61,18 +61,12 @@ class ZstdDecoder final : public Decoder {
 
   // A call that fails does not say what it wrote. So no call both takes input and gives output.
   void decode(std::string_view& in, text::Buffer<char>& out) override {
-    const std::size_t before = out.size();
-    ZSTD_inBuffer no_input{};
-    ZSTD_outBuffer output{out.extend(step_size), step_size, 0};
-    out.resize(before);
-    run(no_input, output);
-    out.resize(before + output.pos);
-    if (output.pos > 0 || in.empty()) return;
-
+    if (drain(out) || in.empty()) return;
     ZSTD_inBuffer input{in.data(), in.size(), 0};
     ZSTD_outBuffer no_output{};
     run(input, no_output);
     in.remove_prefix(input.pos);
+    drain(out);
   }
 
   void finish(std::string_view /*rest*/) const override {
@@ -81,6 +75,17 @@ class ZstdDecoder final : public Decoder {
 
  private:
   static constexpr int window_bits = 27;
+
+  /// Adds what zstd has decoded but not yet given, and says whether there was any.
+  bool drain(text::Buffer<char>& out) {
+    const std::size_t before = out.size();
+    ZSTD_inBuffer no_input{};
+    ZSTD_outBuffer output{out.extend(step_size), step_size, 0};
+    out.resize(before);
+    run(no_input, output);
+    out.resize(before + output.pos);
+    return output.pos > 0;
+  }
 
   void run(ZSTD_inBuffer& input, ZSTD_outBuffer& output) {
     const std::size_t status = ZSTD_decompressStream(context_.get(), &output, &input);

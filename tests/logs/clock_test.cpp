@@ -53,7 +53,8 @@ TEST(Clock, TellsMidnightFromAStepBack) {
 TEST(Clock, FollowsATwelveHourDial) {
   EXPECT_EQ(after("12:59 01:00"), "2006-12-20 13:00:00");
   EXPECT_EQ(after("11:59 00:00"), "2006-12-20 12:00:00");
-  EXPECT_EQ(after("12:59 01:00 12:58 01:02"), "2006-12-21 01:02:00");
+  EXPECT_EQ(after("12:59 01:00 06:00 12:58 01:02"), "2006-12-21 01:02:00");
+  EXPECT_EQ(after("12:59 01:00 12:58 01:02"), "2006-12-20 13:02:00");
   EXPECT_EQ(after("12:59 01:00 14:00"), "2006-12-21 14:00:00");
   EXPECT_EQ(after("15:00 12:59 01:00"), "2006-12-22 01:00:00");
 }
