@@ -1,7 +1,6 @@
 #include "logs/detect.h"
 
 #include <algorithm>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -102,7 +101,9 @@ Detection detect_format(std::string_view sample, const JsonFields& fields) {
        {Format::irc, Format::weechat, Format::irssi, Format::znc, Format::jsonl}) {
     fits.push_back(measure(format, lines, fields));
   }
-  std::ranges::stable_sort(fits, std::greater(), &Fit::telling);
+  std::ranges::sort(fits, [](const Fit& a, const Fit& b) {
+    return a.telling != b.telling ? a.telling > b.telling : a.format < b.format;
+  });
   const Fit& best = fits[0];
 
   std::string doubt = doubt_about_fields(lines, fields);
