@@ -16,6 +16,7 @@ unsaid_layer(cli
     learn.cpp
     log_options.cpp
     parser.cpp
+    report.cpp
     store_check.cpp
     word_reader.cpp
   PRIVATE
@@ -24,7 +25,8 @@ unsaid_layer(cli
     unsaid::agreement
     unsaid::completion
     unsaid::io
-    unsaid::replay)
+    unsaid::replay
+    unsaid::report)
 set_source_files_properties(parser.cpp PROPERTIES
   COMPILE_DEFINITIONS UNSAID_VERSION="${PROJECT_VERSION}")
 

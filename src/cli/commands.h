@@ -14,6 +14,7 @@ Command batch_r9k_command();
 Command batch_wbm_command();
 Command filter_command();
 Command learn_command();
+Command report_command();
 Command store_check_command();
 
 }  // namespace unsaid::cli

@@ -1,0 +1,75 @@
+#include <memory>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "cli/commands.h"
+#include "cli/log_options.h"
+#include "io/output.h"
+#include "io/paths.h"
+#include "replay/replay.h"
+#include "report/page.h"
+#include "report/page_file.h"
+#include "text/printable.h"
+
+namespace unsaid::cli {
+namespace {
+
+struct Arguments {
+  LogOptions logs;
+  std::string output;
+};
+
+void write_report(const Arguments& arguments) {
+  // What the page suggests goes into a file, so it must hold without --preset.
+  LogOptions options = arguments.logs;
+  const auto preset =
+      moderation::preset_names.find(std::exchange(options.policy.preset, {}).value_or(""));
+  const config::Settings written = options.settings();
+  config::Settings settings = written;
+  if (preset) settings.force_preset(*preset);
+
+  const std::vector<std::string> logs = io::list_inputs(options.files).paths;
+  std::vector<std::string> inputs = logs;
+  for (const auto& other : {options.policy.config, settings.nicks, settings.store}) {
+    if (other) inputs.push_back(*other);
+  }
+  const report::PageFile file(arguments.output, inputs);
+
+  const auto store = store::open_store("memory", settings.rules, settings.threads.value_or(1));
+  report::Transcript transcript(settings.rules, store->secret());
+  replay::Replay replay(settings, *store);
+  replay.judge(logs, {.consume = [&](const replay::Piece& piece) { transcript.add(piece); }});
+
+  replay.progress().show([] { return "trying other settings"; });
+  const report::Findings findings = report::study(transcript, settings, written);
+  replay.progress().erase();
+
+  const replay::Totals& totals = replay.totals();
+  file.write(
+      report::render_page(findings, {.paths = logs,
+                                     .lines = totals.lines,
+                                     .unknown_lines = totals.unknown,
+                                     .has_settings_file = options.policy.config.has_value()}));
+  io::tell_user(fmt::format("{} of {} would be blocked; the report is in {}",
+                            text::with_commas(findings.toll.blocked.part),
+                            text::counted(totals.messages, "message"),
+                            arguments.output == "-" ? "stdout" : arguments.output));
+}
+
+}  // namespace
+
+Command report_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "report",
+          .summary = "Show what R9K mode would have done to a channel, as one HTML page",
+          .footer = "Example:\n  unsaid report logs/ -o report.html",
+          .options = arguments->logs.options({{.names = "-o,--output",
+                                               .value_name = "FILE",
+                                               .help = "Where to write the page; - for stdout",
+                                               .target = &arguments->output,
+                                               .required = true}}),
+          .run = [arguments] { write_report(*arguments); }};
+}
+
+}  // namespace unsaid::cli

@@ -1,0 +1,88 @@
+#include "report/transcript.h"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "r9k/keyed_hash.h"
+#include "replay/piece.h"
+
+namespace unsaid::report {
+
+struct Transcript::Index {
+  using Numbers =
+      boost::unordered_flat_map<std::string, std::uint32_t, r9k::KeyedHash, std::equal_to<>>;
+
+  Numbers channels;
+  std::vector<Numbers> people;  // One for each channel.
+};
+
+Transcript::Transcript(Rules rules, const Secret& secret)
+    : rules_(rules), fingerprinter_(secret), index_(std::make_unique<Index>()) {}
+
+Transcript::~Transcript() = default;
+
+void Transcript::add(const replay::Piece& piece) {
+  for (std::size_t i = 0; i < piece.messages.size(); ++i) {
+    const replay::Message& message = piece.messages[i];
+    const moderation::Wording wording = message.channel->screen.wording(piece.batch, i);
+    const Record record{
+        .time = message.time,
+        .as_said = piece.fingerprints[i].as_said.low,
+        .line = piece.fingerprints[i].without_nicknames.low,
+        .person = find_person(message.channel->name, piece.entries[message.line].nick),
+        .length = std::min(wording.length, Record::most_length) & Record::most_length,
+        .repeat = piece.repeats[i] == Verdict::block,
+        .allowed_prefix = wording.allowed_prefix,
+        .command = wording.command,
+        .names_crowd = wording.names_crowd,
+        .timed = message.timed,
+        .dated = message.timed && message.dated};
+    records_.push_back(record);
+    cover(record);
+    if (record.repeat) repeated_.note(record.line, piece.batch.punctuated(i));
+  }
+}
+
+std::uint32_t Transcript::find_person(const std::string& channel, std::string_view name) {
+  const auto [place, is_new] =
+      index_->channels.try_emplace(channel, static_cast<std::uint32_t>(channels_.size()));
+  if (is_new) {
+    channels_.push_back(channel);
+    last_times_.push_back(Time::min());
+    index_->people.emplace_back();
+  }
+
+  Index::Numbers& numbers = index_->people[place->second];
+  if (const auto known = numbers.find(name); known != numbers.end()) return known->second;
+  const auto number = static_cast<std::uint32_t>(people_.size());
+  people_.push_back({std::string(name), place->second});
+  numbers.emplace(name, number);
+  return number;
+}
+
+void Transcript::cover(const Record& record) {
+  Person& person = people_[record.person];
+  ++person.messages;
+  ++coverage_.messages;
+  if (!record.timed) return;
+
+  ++coverage_.timed;
+  if (record.dated) ++coverage_.dated;
+  if (!person.name.empty()) ++coverage_.signed_and_timed;
+  Time& last = last_times_[person.channel];
+  if (record.time + std::chrono::hours(1) < last) ++coverage_.steps_back;
+  last = record.time;
+}
+
+std::vector<LineKey> Transcript::keys_of(std::span<const std::string> phrases) const {
+  std::vector<LineKey> keys;
+  if (phrases.empty()) return keys;
+  r9k::Batch batch(rules_);
+  r9k::Messages& messages = batch.start();
+  for (const std::string& phrase : phrases) messages.add(phrase);
+  for (const Line& line : batch.run(r9k::Nicknames(rules_), fingerprinter_)) {
+    keys.push_back(line.without_nicknames.low);
+  }
+  return keys;
+}
+
+}  // namespace unsaid::report
