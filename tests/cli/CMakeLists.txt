@@ -8,6 +8,7 @@ unsaid_cli_test(agree SOURCES agree_test.cpp LINK Boost::json)
 unsaid_cli_test(batch_complete SOURCES batch_complete_test.cpp)
 unsaid_cli_test(batch_wbm SOURCES batch_wbm_test.cpp)
 unsaid_cli_test(formats SOURCES formats_test.cpp)
+unsaid_cli_test(report SOURCES report_test.cpp)
 unsaid_cli_test(usage SOURCES usage_test.cpp)
 unsaid_cli_test(r9k THREADED
   SOURCES batch_r9k_test.cpp filter_test.cpp filter_reference_test.cpp

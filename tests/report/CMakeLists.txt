@@ -1,0 +1,3 @@
+unsaid_test(report
+  SOURCES findings_test.cpp parts_test.cpp ubuntu_test.cpp
+  LINK unsaid::report)
