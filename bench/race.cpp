@@ -4,13 +4,13 @@
 //
 // The ratios are to the first program. Their stdout is discarded.
 
-#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -55,8 +55,7 @@ void run_once(Runner& runner) {
   const auto start = std::chrono::steady_clock::now();
   const pid_t child = ::fork();
   if (child == 0) {
-    ::dup2(::open("/dev/null", O_WRONLY), STDOUT_FILENO);
-    ::execvp(runner.argv[0], runner.argv.data());
+    if (std::freopen("/dev/null", "w", stdout)) ::execvp(runner.argv[0], runner.argv.data());
     ::_exit(127);
   }
   int status = 0;

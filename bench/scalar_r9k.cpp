@@ -45,7 +45,7 @@ bool in_word(char c) {
 char* read_file(const char* path) {
   const int file = ::open(path, O_RDONLY);
   struct stat status{};
-  if (::fstat(file, &status) != 0) return nullptr;
+  if (file < 0 || ::fstat(file, &status) != 0) return nullptr;
   const auto size = static_cast<std::size_t>(status.st_size);
   static char* const text = new char[size + 2];
   for (std::size_t done = 0; done < size;) {
