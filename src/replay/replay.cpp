@@ -237,6 +237,11 @@ void Replay::assess(Piece& piece) {
     if (!screen.must_assess(piece.repeats[i])) continue;
 
     const std::string_view author = piece.entries[message.line].nick;
+    if (author.empty() && screen.policy().strike_on == moderation::Offence::flood &&
+        !std::exchange(warned_of_no_author_, true)) {
+      warn(fmt::format("{}: line {} has no author, so floods count all such lines as one person's",
+                       piece.file, piece.first_line + message.line));
+    }
     moderation::Utterance utterance{author, screen.is_exempt(author), piece.fingerprints[i],
                                     piece.repeats[i]};
     utterance.line.time = message.time;

@@ -73,6 +73,7 @@ class Replay {
   std::optional<std::uint64_t> total_size_;
   std::uint64_t lines_in_file_ = 0;
   std::uint64_t lines_shown_ = 0;
+  bool warned_of_no_author_ = false;
   std::string first_unknown_;  // Where the first line that was not understood is.
 };
 

@@ -109,6 +109,12 @@ TEST(Filter, FollowsTheSettingsUnlessAFlagSaysOtherwise) {
   EXPECT_ANY_THROW(read_file(scratch.path("bot.db")));
 }
 
+TEST(Filter, WarnsOnceThatFloodsNeedAuthors) {
+  const Outcome outcome = run_unsaid({"filter", "--preset", "gentle"}, "ok\nok\nok\nok\n");
+  EXPECT_EQ(outcome.out, "ok\nok\nok\n");
+  EXPECT_THAT(outcome.err, testing::MatchesRegex("[^\n]*line 1 has no author[^\n]*\n"));
+}
+
 TEST(Filter, LetsLinesExpireByTheLogsClock) {
   const Scratch scratch;
   const std::string config = scratch.write("unsaid.toml", "remember = '10m'");
