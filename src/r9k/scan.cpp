@@ -25,11 +25,13 @@
 #include "r9k/scan_words-inl.h"
 
 namespace unsaid::r9k::HWY_NAMESPACE {
+namespace {
 
-static constexpr Scanner named(std::string_view name) {
+constexpr Scanner named(std::string_view name) {
   return {name, split_lines, find_words, squeeze, fold_ascii, find_untidy};
 }
 
+}  // namespace
 }  // namespace unsaid::r9k::HWY_NAMESPACE
 
 #if HWY_ONCE
