@@ -19,15 +19,6 @@ namespace {
 using Kind = Entry::Kind;
 constexpr std::size_t npos = std::string_view::npos;
 
-/// Takes "[12:34] ".
-std::optional<Seconds> take_time(std::string_view& line) {
-  if (line.size() < 8 || line[0] != '[' || line[6] != ']' || line[7] != ' ') return std::nullopt;
-  std::string_view digits = line.substr(1);
-  const std::optional<Seconds> time = take_hour_and_minute(digits);
-  if (time) line.remove_prefix(8);
-  return time;
-}
-
 bool ends_in_mask(std::string_view subject) {
   return subject.ends_with(']') && subject.find('@') != npos;
 }
@@ -76,18 +67,22 @@ Entry parse_event(std::string_view rest, Storage& storage) {
   return parse_action(rest);
 }
 
+Entry parse_timed(std::string_view rest, Seconds time, Storage& storage) {
+  Entry entry =
+      text::take_prefix(rest, "=== ") ? parse_event(rest, storage) : parse_speech(rest, storage);
+  entry.stamp.time_of_day = time;
+  return entry;
+}
+
 }  // namespace
 
 Entry parse_irc(std::string_view line, Storage& storage) {
-  const std::optional<Seconds> time = take_time(line);
-  Entry entry;
-  if (text::take_prefix(line, "=== ")) {
-    entry = parse_event(line, storage);
-  } else if (time) {
-    entry = parse_speech(line, storage);
+  if (line.size() >= 8 && line[0] == '[' && line[6] == ']' && line[7] == ' ') {
+    std::string_view digits = line.substr(1);
+    const Seconds time = take_hour_and_minute(digits).value_or(Seconds::min());
+    if (time != Seconds::min()) return parse_timed(line.substr(8), time, storage);
   }
-  entry.stamp.time_of_day = time;
-  return entry;
+  return text::take_prefix(line, "=== ") ? parse_event(line, storage) : Entry();
 }
 
 }  // namespace unsaid::logs

@@ -11,12 +11,16 @@ namespace unsaid::logs {
 
 struct Roster::Members {
   struct Member {
-    std::string name;
+    std::string name;      ///< Canonical.
+    std::string spelling;  ///< As in their last sign.
     std::uint64_t last_sign;
   };
+  using Index =
+      boost::unordered_flat_map<std::string_view, std::list<Member>::iterator, r9k::KeyedHash>;
 
   std::list<Member> by_last_sign;
-  boost::unordered_flat_map<std::string_view, std::list<Member>::iterator, r9k::KeyedHash> by_name;
+  Index by_name;
+  Index by_spelling;  ///< Spares nearly every line the work of folding its author's name.
 };
 
 Roster::Roster(r9k::Nicknames& nicknames)
@@ -41,17 +45,30 @@ void Roster::observe(const Entry& entry, const std::function<void()>& before_cha
 
 void Roster::arrive(std::string_view nick, const std::function<void()>& before_change) {
   if (nick.empty()) return;
-  const std::string_view name = nicknames_.canonical(nick, scratch_);
-  auto& queue = members_->by_last_sign;
-  if (const auto known = members_->by_name.find(name); known != members_->by_name.end()) {
-    known->second->last_sign = line_;
-    queue.splice(queue.end(), queue, known->second);
-    return;
+  auto spelled = members_->by_spelling.find(nick);
+  if (spelled == members_->by_spelling.end()) {
+    learn_spelling(nick, before_change);
+    spelled = members_->by_spelling.find(nick);
   }
-  const auto member = queue.insert(queue.end(), {std::string(name), line_});
-  members_->by_name.emplace(member->name, member);
-  before_change();
-  nicknames_.names().add(name);
+  auto& queue = members_->by_last_sign;
+  spelled->second->last_sign = line_;
+  queue.splice(queue.end(), queue, spelled->second);
+}
+
+void Roster::learn_spelling(std::string_view nick, const std::function<void()>& before_change) {
+  const std::string_view name = nicknames_.canonical(nick, scratch_);
+  auto known = members_->by_name.find(name);
+  if (known == members_->by_name.end()) {
+    auto& queue = members_->by_last_sign;
+    const auto member = queue.insert(queue.end(), {std::string(name), "", line_});
+    known = members_->by_name.emplace(member->name, member).first;
+    before_change();
+    nicknames_.names().add(name);
+  }
+  const auto member = known->second;
+  members_->by_spelling.erase(member->spelling);
+  member->spelling = nick;
+  members_->by_spelling.emplace(member->spelling, member);
 }
 
 void Roster::leave(std::string_view canonical_nick, const std::function<void()>& before_change) {
@@ -61,6 +78,7 @@ void Roster::leave(std::string_view canonical_nick, const std::function<void()>&
   before_change();
   nicknames_.names().remove(member->name);
   members_->by_name.erase(known);
+  members_->by_spelling.erase(member->spelling);
   members_->by_last_sign.erase(member);
 }
 

@@ -27,6 +27,7 @@ class Roster {
   struct Members;
 
   void arrive(std::string_view nick, const std::function<void()>& before_change);
+  void learn_spelling(std::string_view nick, const std::function<void()>& before_change);
   void leave(std::string_view canonical_nick, const std::function<void()>& before_change);
 
   r9k::Nicknames& nicknames_;

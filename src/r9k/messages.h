@@ -36,7 +36,7 @@ struct Messages {
   /// Appends a message to the text alone, and returns where it is.
   Span store(std::string_view message) {
     const auto begin = static_cast<std::uint32_t>(text.size());
-    *std::ranges::copy(message, text.extend(message.size() + 1)).out = '\n';
+    *std::copy_n(message.data(), message.size(), text.extend(message.size() + 1)) = '\n';
     return {begin, begin + static_cast<std::uint32_t>(message.size())};
   }
 

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "logs/entry.h"
 #include "logs/format.h"
@@ -40,7 +39,7 @@ struct Piece {
 
   // One for each line.
   r9k::Messages lines;
-  std::vector<logs::Entry> entries;
+  text::Buffer<logs::Entry> entries;
 
   // One for each line that is a message.
   text::Buffer<Message> messages;

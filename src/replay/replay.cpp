@@ -30,9 +30,10 @@ void parse(Piece& piece, logs::Parser& parser) {
   r9k::scanner().split_lines(piece.lines);
 
   r9k::Messages& texts = piece.batch.start();
-  piece.entries.clear();
+  piece.entries.resize(piece.lines.size());
   for (std::size_t i = 0; i < piece.lines.size(); ++i) {
-    const logs::Entry& entry = piece.entries.emplace_back(parser.parse(piece.lines[i]));
+    // Built in place: copying fields that were only just written stalls the processor.
+    const logs::Entry& entry = *new (&piece.entries[i]) logs::Entry(parser.parse(piece.lines[i]));
     if (entry.kind == Kind::message) texts.add(entry.text);
   }
   piece.batch.fold();

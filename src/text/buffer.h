@@ -50,7 +50,9 @@ class Buffer {
   }
 
   void push_back(T value) { *extend(1) = value; }
-  void append(std::span<const T> values) { std::ranges::copy(values, extend(values.size())); }
+  void append(std::span<const T> values) {
+    std::copy_n(values.data(), values.size(), extend(values.size()));
+  }
 
  private:
   // NOLINTBEGIN(modernize-avoid-c-arrays): std::vector would fill what it allocates.

@@ -78,6 +78,7 @@ TEST(Filter, ForgetsANameThatLeftWasGivenUpOrWentQuiet) {
   EXPECT_TRUE(blocks_after(quiet));
   EXPECT_FALSE(blocks_after(quiet + "\n"));
   EXPECT_TRUE(blocks_after(quiet + last + quiet));
+  EXPECT_TRUE(blocks_after(quiet + "[10:00] <BO> hi\n" + quiet));
   EXPECT_FALSE(blocks_after("=== BO [n=bo@example.org]  has left #room []\n"));
   EXPECT_FALSE(blocks_after("=== bo is now known as bob\n"));
   EXPECT_TRUE(blocks_after("=== bo is now known as bob\n=== bob is now known as bo\n"));

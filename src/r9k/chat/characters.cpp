@@ -38,6 +38,7 @@ Traits look_up_traits(char32_t character) {
   traits.attaches = nfkc().hasBoundaryBefore(c) == 0;
   traits.unstable =
       traits.attaches || u_getIntPropertyValue(c, UCHAR_NFKC_QUICK_CHECK) != UNORM_YES;
+  traits.has_case = has(UCHAR_CHANGES_WHEN_CASEFOLDED);
   traits.letter = is(U_GC_L_MASK);
   traits.latin = traits.letter && u_getIntPropertyValue(c, UCHAR_SCRIPT) == USCRIPT_LATIN;
   traits.numeral = u_getIntPropertyValue(c, UCHAR_NUMERIC_TYPE) != U_NT_NONE;

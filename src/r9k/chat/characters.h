@@ -13,6 +13,7 @@ struct Traits {
   bool invisible : 1;  ///< Controls, joiners, direction marks, variation selectors, tags.
   bool attaches : 1;   ///< NFKC may reorder it, or join it to what comes before.
   bool unstable : 1;   ///< NFKC may change it.
+  bool has_case : 1;   ///< Folding changes it.
   bool letter : 1;
   bool latin : 1;  ///< A letter of the Latin script.
   bool numeral : 1;

@@ -38,11 +38,13 @@ std::size_t flag_tags_size(char32_t character, std::string_view rest) {
 /// What a text holds, so that steps that would change nothing can be left out.
 struct Contents {
   bool unstable = false;
+  bool has_case = false;
   bool latin = false;
   bool other_letters = false;
 
   void note(Traits traits) {
     unstable |= traits.unstable;
+    has_case |= traits.has_case;
     latin |= traits.latin;
     other_letters |= traits.letter && !traits.latin;
   }
@@ -112,8 +114,10 @@ void fold(std::string_view message, std::string& out) {
   const Contents contents = text::is_valid_utf8(message)
                                 ? copy_visible(message, out)
                                 : copy_visible(text::from_windows_1252(message), out);
+  const bool may_mix_scripts = contents.unstable || (contents.latin && contents.other_letters);
+  if (!may_mix_scripts && !contents.has_case) return;
   if (contents.unstable) compose(out);
-  if (contents.unstable || (contents.latin && contents.other_letters)) replace_look_alikes(out);
+  if (may_mix_scripts) replace_look_alikes(out);
   fold_case(out);
   compose(out);  // The last two steps can leave a letter and its accent apart.
 }
