@@ -5,3 +5,7 @@ target_link_libraries(test_support PUBLIC unsaid::io)
 target_compile_definitions(test_support PRIVATE
   UNSAID_EXECUTABLE="$<TARGET_FILE:unsaid>"
   UNSAID_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_library(irc_test_support STATIC irc_server.cpp irc_user.cpp transcript.cpp)
+unsaid_configure(irc_test_support)
+target_link_libraries(irc_test_support PUBLIC test_support PRIVATE GTest::gtest)

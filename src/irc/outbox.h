@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "irc/clock.h"
+
+namespace unsaid::irc {
+
+/// How fast a server lets a client send commands.
+struct Pace {
+  std::uint32_t burst = 5;
+  std::uint32_t per_second = 1;
+};
+
+/// What a line that waits is for, most urgent first. Mutes go between the first two.
+enum class Lane : std::uint8_t { control, notice, reply, redaction };
+
+/// The lines on their way to the server, held back to its pace.
+class Outbox {
+ public:
+  static constexpr std::size_t lane_limit = 256;
+
+  explicit Outbox(Pace pace) : pace_(pace) {}
+
+  /// Queues a line, or returns false if its lane is full.
+  bool queue(Lane lane, std::string line);
+
+  /// Sends a line whatever the pace allows. Later lines wait the longer for it.
+  void send(std::string_view line, Instant now);
+
+  /// Sends what the pace allows from the lanes up to `last`.
+  void release(Lane last, Instant now);
+
+  /// When the pace next allows a line.
+  Instant ready_at() const;
+
+  std::size_t waiting(Lane lane) const { return lanes_[static_cast<std::size_t>(lane)].size(); }
+  bool idle() const;
+  void drop(Lane lane) { lanes_[static_cast<std::size_t>(lane)].clear(); }
+
+  void set_pace(Pace pace) { pace_ = pace; }
+
+  /// Allows a whole burst again.
+  void forgive() { paid_until_ = {}; }
+
+  /// Hands over the bytes that have been sent, for the socket.
+  std::string take_bytes();
+
+ private:
+  Instant::duration interval() const;
+
+  Pace pace_;
+  Instant paid_until_;  // When the lines so far would be out, at one an interval.
+  std::array<std::deque<std::string>, 4> lanes_;
+  std::string bytes_;
+};
+
+}  // namespace unsaid::irc

@@ -1,0 +1,5 @@
+find_package(yaml-cpp REQUIRED)
+
+unsaid_test(irc
+  SOURCES client_test.cpp registration_test.cpp vectors_test.cpp wire_test.cpp
+  LINK irc_test_support unsaid::irc yaml-cpp)

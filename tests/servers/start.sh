@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Runs a real IRC server in the foreground, on 127.0.0.1 only, for the tests, the demo and the
+# benchmark.
+#
+#   start.sh ngircd|inspircd|anope FOLDER PORT [TLS_PORT LINK_PORT]
+#
+# FOLDER gets the configuration and server.log. If it holds extra.conf, that starts the
+# configuration. TLS_PORT needs server.crt and server.key there. For anope, PORT is InspIRCd's
+# LINK_PORT. scripts/test unpacks the servers into build/servers; UNSAID_SERVERS names another root.
+set -euo pipefail
+
+server=$1 folder=$2 port=$3 tls_port=${4:-} link_port=${5:-}
+here=$(dirname "$(realpath "$0")")
+root=${UNSAID_SERVERS:-$here/../../build/servers}
+if [[ ! -x $root/usr/sbin/$server ]]; then
+  echo "There is no $root/usr/sbin/$server. Run scripts/test once to fetch it." >&2
+  exit 1
+fi
+root=$(realpath "$root")
+cd "$folder"
+
+templates=("$here/$server.conf")
+if [[ -n $tls_port ]]; then templates+=("$here/$server-secure.conf"); fi
+if [[ -f extra.conf ]]; then templates=(extra.conf "${templates[@]}"); fi
+text=$(awk 1 "${templates[@]}")
+text=${text//@PORT@/$port}
+text=${text//@TLS_PORT@/$tls_port}
+text=${text//@LINK_PORT@/$link_port}
+text=${text//@FOLDER@/"$PWD"}
+printf '%s\n' "${text//@ROOT@/"$root"}" >server.conf
+
+case $server in
+  ngircd) options=(--nodaemon --config "$PWD/server.conf") ;;
+  inspircd) options=(--nofork --nopid --runasroot "--config=$PWD/server.conf") ;;
+  anope)
+    options=(--nofork --config=server.conf "--modulesdir=$root/usr/lib/anope"
+      "--confdir=$PWD" "--dbdir=$PWD" "--logdir=$PWD")
+    ;;
+esac
+echo "Starting $server on 127.0.0.1:$port"
+exec "$root/usr/sbin/$server" "${options[@]}" </dev/null >>server.log 2>&1
