@@ -2,6 +2,7 @@ find_package(tomlplusplus REQUIRED)
 
 unsaid_layer(config
   SOURCES
+    bot_settings.cpp
     settings.cpp
     settings_file.cpp
     value.cpp

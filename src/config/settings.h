@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "config/bot_settings.h"
 #include "logs/format.h"
 #include "moderation/policy.h"
 #include "unsaid/r9k.h"
@@ -30,6 +31,8 @@ struct Settings {
   logs::JsonFields jsonl;
   std::optional<std::string> nicks;
   std::optional<std::uint32_t> threads;
+
+  BotSettings bot;
 
   PolicySettings everywhere;
   std::map<std::string, PolicySettings, std::less<>> channels;  ///< By `channel_key`.

@@ -71,6 +71,13 @@ std::vector<Key> policy_keys(PolicySettings& settings) {
       make.list("exempt", &Policy::exempt),
       make.key("remember", &Policy::remember, &Value::duration_or_forever),
       make.list("common_words", &Policy::common_words),
+      make.key("exempt_ops", &Policy::exempt_ops, &Value::flag),
+      make.key("exempt_voiced", &Policy::exempt_voiced, &Value::flag),
+      make.key("exempt_services", &Policy::exempt_services, &Value::flag),
+      make.key("exempt_bots", &Policy::exempt_bots, &Value::flag),
+      make.number("widen_after", &Policy::widen_after, 2, most_count),
+      make.list("gateways", &Policy::gateways),
+      make.key("raid_lock", &Policy::raid_lock, &Value::duration),
   };
 }
 
@@ -110,6 +117,7 @@ std::vector<Key> top_keys(Settings& settings) {
       {"threads",
        [&](const Value& value) { settings.threads = value.number(1, io::most_threads); }},
       {"jsonl", [&](const Value& value) { read_json_fields(value, settings.jsonl); }},
+      {"bot", [&](const Value& value) { read_bot_settings(value, settings.bot); }},
       {"channels",
        [&](const Value& value) {
          value.each([&](const Value& channel) { read_channel(channel, settings); });

@@ -52,6 +52,15 @@ struct Policy {
   std::optional<Seconds> remember;  ///< Nothing means for ever.
   std::vector<std::string> common_words;
 
+  // What only a live channel has.
+  bool exempt_ops = true;
+  bool exempt_voiced = true;
+  bool exempt_services = true;
+  bool exempt_bots = true;
+  std::uint32_t widen_after = 3;
+  std::vector<std::string> gateways;
+  std::optional<Seconds> raid_lock;
+
   bool operator==(const Policy&) const = default;
 };
 

@@ -5,9 +5,11 @@ unsaid_layer(store
     bulk_loader.cpp
     database.cpp
     expiring_history.cpp
+    memory_ledger.cpp
     memory_store.cpp
     sqlite_file.cpp
     sqlite_history.cpp
+    sqlite_ledger.cpp
     sqlite_store.cpp
     store.cpp
   PUBLIC unsaid::moderation

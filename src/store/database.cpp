@@ -12,7 +12,7 @@
 namespace unsaid::store {
 namespace {
 
-std::string describe_failure(sqlite3* handle) {
+std::string describe_failure(sqlite3* handle, Seconds patience) {
   std::string reason = sqlite3_errmsg(handle);
   switch (sqlite3_errcode(handle)) {
     case SQLITE_CORRUPT:
@@ -20,7 +20,7 @@ std::string describe_failure(sqlite3* handle) {
       return fmt::format("the store is damaged: {}", reason);
     case SQLITE_BUSY:
       return fmt::format("another process has kept the store locked for {}",
-                         text::format_duration(Database::patience));
+                         text::format_duration(patience));
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
       if (const int error = sqlite3_system_errno(handle); error != 0) {
@@ -88,7 +88,7 @@ Database::Database(std::string path) : path_(std::move(path)) {
   const std::string plain_path = path_.starts_with('/') ? path_ : "./" + path_;
   if (sqlite3_open_v2(plain_path.c_str(), &handle_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                       nullptr) != SQLITE_OK) {
-    const std::string failure = describe_failure(handle_);
+    const std::string failure = describe_failure(handle_, patience_);
     sqlite3_close(handle_);
     throw StoreError(path_ + ": " + failure);
   }
@@ -103,14 +103,15 @@ Database::~Database() {
 
 // SQLite's own handler backs off to 100 ms, and so would miss the short gaps in a long `learn`.
 int Database::wait_for_lock(void* self, int attempts) {
-  auto& since = static_cast<Database*>(self)->waiting_since_;
+  Database& database = *static_cast<Database*>(self);
+  auto& since = database.waiting_since_;
   if (attempts == 0) since = std::chrono::steady_clock::now();
   std::this_thread::sleep_for(std::chrono::microseconds(500));
-  return static_cast<int>(std::chrono::steady_clock::now() - since < patience);
+  return static_cast<int>(std::chrono::steady_clock::now() - since < database.patience_);
 }
 
 void Database::check(int status) const {
-  if (status != SQLITE_OK) throw StoreError(path_ + ": " + describe_failure(handle_));
+  if (status != SQLITE_OK) throw StoreError(path_ + ": " + describe_failure(handle_, patience_));
 }
 
 Query Database::query(std::string_view sql) {
@@ -130,7 +131,7 @@ std::int64_t Database::number(std::string_view sql) {
 }
 
 void Database::execute(const char* sql) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto deadline = std::chrono::steady_clock::now() + patience_;
   int status = SQLITE_OK;
   do {
     status = sqlite3_exec(handle_, sql, nullptr, nullptr, nullptr);

@@ -57,9 +57,6 @@ class Query {
 
 class Database {
  public:
-  /// How long to wait for another process's commit.
-  static constexpr Seconds patience{30};
-
   /// Opens a file that exists, and reads nothing yet.
   explicit Database(std::string path);
   Database(const Database&) = delete;
@@ -67,6 +64,9 @@ class Database {
   ~Database();
 
   const std::string& path() const { return path_; }
+
+  /// How long to wait for another process's commit.
+  void set_patience(Seconds patience) { patience_ = patience; }
 
   /// Statements are prepared once. Two runs of the same one must not overlap.
   Query query(std::string_view sql);
@@ -93,6 +93,7 @@ class Database {
   void check(int status) const;
 
   std::string path_;
+  Seconds patience_{30};
   sqlite3* handle_ = nullptr;
   std::map<std::string, sqlite3_stmt*, std::less<>> statements_;
   std::chrono::steady_clock::time_point waiting_since_;

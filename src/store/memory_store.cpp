@@ -74,6 +74,9 @@ class MemoryStore final : public Store {
     mutes_.erase(Key(channel, mask));
   }
 
+  Ledger& ledger() override { return *ledger_; }
+  void set_patience(Seconds /*patience*/) override {}
+
  private:
   using Key = std::pair<std::string, std::string>;
 
@@ -83,6 +86,7 @@ class MemoryStore final : public Store {
   std::map<std::string, std::shared_ptr<TimedLines>> expiring_;
   std::map<Key, moderation::Standing> standings_;
   std::map<Key, Mute> mutes_;
+  std::unique_ptr<Ledger> ledger_ = make_memory_ledger();
 };
 
 }  // namespace

@@ -51,8 +51,25 @@ CREATE TABLE mutes (
   mask TEXT NOT NULL,
   person TEXT NOT NULL,
   until INTEGER NOT NULL,
+  nick TEXT NOT NULL,
+  setter TEXT NOT NULL,
+  confirmed INTEGER NOT NULL,
+  devoiced INTEGER NOT NULL,
   PRIMARY KEY (channel, mask)
 ) WITHOUT ROWID;
+CREATE TABLE overrides (
+  channel TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (channel, kind, value)
+) WITHOUT ROWID;
+CREATE TABLE actions (
+  id INTEGER PRIMARY KEY,
+  time INTEGER NOT NULL,
+  channel TEXT NOT NULL,
+  actor TEXT NOT NULL,
+  what TEXT NOT NULL
+);
 )";
 
 [[noreturn]] void refuse_foreign(const std::string& path) {

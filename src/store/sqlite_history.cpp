@@ -116,7 +116,11 @@ class SqliteHistory final : public ChannelHistory {
 
   /// Remembers a fingerprint, and says whether it was known.
   bool note(std::int64_t channel, Sighting sighting) {
-    const bool known = is_known(channel, key_of(sighting.fingerprint), sighting.time);
+    // Most lines are new, and then one walk down the tree is enough.
+    const Key key = key_of(sighting.fingerprint);
+    Query insert = database_.query("INSERT OR IGNORE INTO lines VALUES (?, ?, ?)");
+    if (insert.bind(channel).bind(key).bind(sighting.time).run() > 0) return false;
+    const bool known = is_known(channel, key, sighting.time);
     add_in_groups<1>(channel, {&sighting, 1});
     return known;
   }

@@ -51,21 +51,27 @@ class SqliteStore final : public Store {
 
   std::vector<Mute> mutes() override {
     std::vector<Mute> all;
-    Query row =
-        database_.query("SELECT channel, mask, person, until FROM mutes ORDER BY channel, mask");
+    Query row = database_.query(
+        "SELECT channel, mask, person, until, nick, setter, confirmed, devoiced FROM mutes "
+        "ORDER BY channel, mask");
     while (row.next()) {
       all.push_back({std::string(row.text(0)), std::string(row.text(1)), std::string(row.text(2)),
-                     row.time(3)});
+                     row.time(3), std::string(row.text(4)), std::string(row.text(5)),
+                     row.number(6) != 0, row.number(7) != 0});
     }
     return all;
   }
 
   void put_mute(const Mute& mute) override {
-    database_.query("REPLACE INTO mutes VALUES (?, ?, ?, ?)")
+    database_.query("REPLACE INTO mutes VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
         .bind(mute.channel)
         .bind(mute.mask)
         .bind(mute.person)
         .bind(mute.until)
+        .bind(mute.nick)
+        .bind(mute.setter)
+        .bind(mute.confirmed ? 1 : 0)
+        .bind(mute.devoiced ? 1 : 0)
         .run();
   }
 
@@ -76,9 +82,13 @@ class SqliteStore final : public Store {
         .run();
   }
 
+  Ledger& ledger() override { return *ledger_; }
+  void set_patience(Seconds patience) override { database_.set_patience(patience); }
+
  private:
   StoreFile file_;
   Database& database_;
+  std::unique_ptr<Ledger> ledger_ = open_sqlite_ledger(database_);
 };
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "moderation/standing.h"
+#include "store/ledger.h"
 #include "text/time.h"
 #include "unsaid/history.h"
 #include "unsaid/r9k.h"
@@ -47,6 +48,10 @@ struct Mute {
   std::string mask;
   std::string person;
   Time until;
+  std::string nick;        ///< The person's latest nickname.
+  std::string setter;      ///< The bot's nickname, which the server lists beside the mask.
+  bool confirmed = false;  ///< The server has shown it as set.
+  bool devoiced = false;   ///< The person's voice goes with it, and is to be given back.
 
   bool operator==(const Mute&) const = default;
 };
@@ -83,6 +88,12 @@ class Store {
   /// Replaces any mute with the same channel and mask.
   virtual void put_mute(const Mute& mute) = 0;
   virtual void remove_mute(std::string_view channel, std::string_view mask) = 0;
+
+  /// What operators have changed and done. It shares the store's commits.
+  virtual Ledger& ledger() = 0;
+
+  /// How long a call may wait for another process before it fails.
+  virtual void set_patience(Seconds patience) = 0;
 };
 
 /// Opens "memory" or an SQLite file, which it creates if need be. Throws text::InputError, and

@@ -154,6 +154,9 @@ TEST_F(StoreCommands, OpenTheStoreOfFormatOne) {
   ASSERT_EQ(store->mutes().size(), 1);
   EXPECT_EQ(store->mutes()[0].mask, "*!ana@example.org");
   EXPECT_EQ(store->mutes()[0].until, until);
+  EXPECT_EQ(store->mutes()[0].setter, "guard");
+  EXPECT_EQ(store->ledger().overrides("#room", store::Override::allow).at(0), "good morning");
+  EXPECT_EQ(store->ledger().actions("#room", 1).at(0).what, "paused");
 }
 
 }  // namespace

@@ -102,9 +102,32 @@ TEST_P(EachStore, HoldsStandings) {
   EXPECT_TRUE(store->standing("#a", "ana'\xFF") == moderation::Standing{});
 }
 
+TEST_P(EachStore, HoldsOverridesByChannelAndKind) {
+  Ledger& ledger = store->ledger();
+  EXPECT_TRUE(ledger.set_override("#a", Override::allow, "it's", true));
+  EXPECT_FALSE(ledger.set_override("#a", Override::allow, "it's", true));
+  EXPECT_TRUE(ledger.set_override("#a", Override::allow, "", true));
+  EXPECT_FALSE(ledger.set_override("#b", Override::allow, "", false));
+  EXPECT_THAT(ledger.overrides("#a", Override::allow), testing::ElementsAre("", "it's"));
+  EXPECT_THAT(ledger.overrides("#a", Override::exempt), testing::IsEmpty());
+  EXPECT_TRUE(ledger.set_override("#a", Override::allow, "", false));
+  EXPECT_THAT(ledger.overrides("#a", Override::allow), testing::ElementsAre("it's"));
+}
+
+TEST_P(EachStore, HoldsTheLatestActions) {
+  const auto action = [](std::size_t i) {
+    return Action{Time(Seconds(i)), i % 2 == 0 ? "#even" : "#odd", "ann", std::to_string(i)};
+  };
+  store->transact([&] {
+    for (std::size_t i = 0; i <= Ledger::action_limit; ++i) store->ledger().append(action(i));
+  });
+  EXPECT_TRUE(store->ledger().actions("#odd", 2) == (std::vector{action(9997), action(9999)}));
+  EXPECT_TRUE(store->ledger().actions("", 20'000).front() == action(1));
+}
+
 TEST_P(EachStore, HoldsMutes) {
   const Mute first{.channel = "#a", .mask = "*!a@host", .person = "a@host", .until = Time(5s)};
-  Mute second{.channel = "#b", .mask = "*!a@host", .person = "a@host", .until = Time(6s)};
+  Mute second{"#b", "*!a@host", "a@host", Time(6s), "ann", "guard", true, true};
   store->put_mute(second);
   store->put_mute(first);
   second.until += 1s;
