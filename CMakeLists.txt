@@ -27,6 +27,7 @@ if(UNSAID_PROGRAM)
   add_subdirectory(src/store)
   add_subdirectory(src/replay)
   add_subdirectory(src/report)
+  add_subdirectory(src/guard)
   add_subdirectory(src/cli)
 endif()
 

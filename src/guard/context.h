@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/settings.h"
+#include "guard/reply.h"
+#include "irc/client.h"
+#include "r9k/fingerprinter.h"
+#include "store/store.h"
+
+namespace unsaid::guard {
+
+/// What a Guard wants done in the world.
+struct Output {
+  std::string bytes;                    ///< For the server.
+  std::vector<std::string> log;         ///< For the operator.
+  Rows verdicts;                        ///< For those who watch.
+  std::optional<irc::Trouble> hang_up;  ///< Why the connection must be closed.
+};
+
+/// What the parts of a Guard share.
+struct Context {
+  store::Store& store;
+  config::Settings settings;
+  r9k::Fingerprinter fingerprinter{store.secret()};
+
+  /// A dry run keeps its strikes here, so that they cost nobody anything later.
+  std::unique_ptr<store::Store> rehearsal =
+      settings.bot.dry_run ? store::open_store("memory", settings.rules) : nullptr;
+
+  std::unique_ptr<irc::Client> client;  ///< While connected.
+  irc::Now now;
+  bool watched = false;
+  Output output;
+
+  bool dry_run() const { return rehearsal != nullptr; }
+  store::Store& standings() const { return dry_run() ? *rehearsal : store; }
+  Time time() const { return std::chrono::floor<Seconds>(now.date); }
+
+  /// Where a mute counts from, so that it is never shorter than it is said to be.
+  Time next_second() const { return std::chrono::ceil<Seconds>(now.date); }
+
+  irc::Instant instant_of(Time time) const { return now.instant + (time - now.date); }
+
+  irc::CaseMapping case_mapping() const {
+    return client ? client->features().case_mapping : irc::CaseMapping::rfc1459;
+  }
+};
+
+}  // namespace unsaid::guard

@@ -1,0 +1,65 @@
+#include "guard/examiner.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "text/spelling.h"
+
+namespace unsaid::guard {
+
+std::string person_of(const irc::User& user) {
+  return text::lower_ascii(user.account.empty() ? user.user + "@" + user.host
+                                                : "$a:" + user.account);
+}
+
+Examiner::Examiner(Context& context, std::string key)
+    : context_(context),
+      key_(std::move(key)),
+      members_(context.settings.rules),
+      batch_(context.settings.rules) {
+  configure();
+}
+
+void Examiner::configure() {
+  using store::Override;
+  store::Ledger& ledger = context_.store.ledger();
+  moderation::Policy policy = context_.settings.policy_for(key_);
+  std::ranges::move(ledger.overrides(key_, Override::allow),
+                    std::back_inserter(policy.allowed_phrases));
+  std::ranges::move(ledger.overrides(key_, Override::exempt), std::back_inserter(policy.exempt));
+  paused_ = !ledger.overrides(key_, Override::pause).empty();
+  members_.set_common_words(policy.common_words);
+  history_ = context_.store.history(key_, policy.remember);
+  screen_ = std::make_unique<moderation::Screen>(context_.settings.rules, std::move(policy));
+}
+
+Reading Examiner::read(std::string_view text) {
+  batch_.start().add(text);
+  Line line = batch_.run(members_.nicknames(context_.now.instant), context_.fingerprinter).front();
+  line.time = context_.time();
+  return {line, screen_->wording(batch_, 0)};
+}
+
+moderation::Reason Examiner::assess(const irc::User& author, const Reading& reading,
+                                    Verdict history) {
+  if (!screen_->must_assess(history)) return moderation::Reason::unsaid;
+  return screen_->assess({person_of(author), is_exempt(author), reading.line, history},
+                         reading.wording);
+}
+
+moderation::Reason Examiner::rehearse(const Reading& reading) {
+  moderation::Screen fresh(context_.settings.rules, policy());
+  return fresh.assess({"", false, reading.line, history_->peek(reading.line)}, reading.wording);
+}
+
+bool Examiner::is_exempt(const irc::User& user) const {
+  const bool op = context_.client && context_.client->features().is_operator(user.modes);
+  const moderation::Policy& rules = policy();
+  return (op && rules.exempt_ops) || (irc::has(user.modes, 'v') && rules.exempt_voiced) ||
+         (user.service && rules.exempt_services) || (user.bot && rules.exempt_bots) ||
+         (!rules.exempt.empty() &&
+          (screen_->is_exempt(user.nick) || screen_->is_exempt(person_of(user)) ||
+           (!user.account.empty() && screen_->is_exempt(user.account))));
+}
+
+}  // namespace unsaid::guard

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "guard/context.h"
+#include "guard/members.h"
+#include "moderation/screen.h"
+
+namespace unsaid::guard {
+
+/// How a person is known: "$a:account", or else "user@host".
+std::string person_of(const irc::User& user);
+
+/// A line as it was when it was said, ready to be looked up.
+struct Reading {
+  Line line;
+  moderation::Wording wording;
+};
+
+/// Judges the lines of one channel, by its settings and what operators have laid over them.
+class Examiner {
+ public:
+  /// `key` is the channel's name in the store. `context` must outlive it.
+  Examiner(Context& context, std::string key);
+
+  /// Takes up changed settings or overrides.
+  void configure();
+
+  const moderation::Policy& policy() const { return screen_->policy(); }
+  bool paused() const { return paused_; }
+  Members& members() { return members_; }
+  store::ChannelHistory& history() { return *history_; }
+
+  /// Normalises a line. It does not touch the store.
+  Reading read(std::string_view text);
+
+  /// The normalised form of the line that was read last.
+  std::string_view normalised() const { return batch_.normalised(0); }
+
+  /// Decides on a line, given what the history said of it.
+  moderation::Reason assess(const irc::User& author, const Reading& reading, Verdict history);
+
+  /// What `assess` would say to a newcomer. It records nothing.
+  moderation::Reason rehearse(const Reading& reading);
+
+  bool is_exempt(const irc::User& user) const;
+
+ private:
+  Context& context_;
+  std::string key_;
+  Members members_;
+  r9k::Batch batch_;
+  std::unique_ptr<moderation::Screen> screen_;
+  std::unique_ptr<store::ChannelHistory> history_;
+  bool paused_ = false;
+};
+
+}  // namespace unsaid::guard

@@ -1,0 +1,247 @@
+#include "guard/guard.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "guard/commands.h"
+
+namespace unsaid::guard {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// While the store fails, one attempt in this time keeps a locked one from stalling the bot.
+constexpr auto store_retry = 5s;
+
+/// Also the longest that the bot sleeps, so that it sees if the system's clock is set.
+constexpr auto sweep_interval = 10s;
+
+/// In a flood, lines are gathered for a moment. A commit writes each page that it touches once, so
+/// a large one costs little more than a small one.
+constexpr std::size_t bulky_size = 4096;
+constexpr auto gathering = 100ms;
+
+template <class... Handlers>
+struct Overloaded : Handlers... {
+  using Handlers::operator()...;
+};
+
+}  // namespace
+
+Guard::Guard(Setup setup, store::Store& store, irc::Now now)
+    : context_{.store = store, .settings = std::move(setup.settings), .now = now},
+      server_(std::move(setup.server)),
+      client_settings_(std::move(setup.client)),
+      reread_(std::move(setup.reread)),
+      next_sweep_(now.instant + sweep_interval),
+      next_deadline_(next_sweep_) {
+  for (const irc::WantedChannel& channel : client_settings_.channels) {
+    rooms_.emplace_back(context_, channel.name);
+  }
+  for (const store::Mute& mute : store.mutes()) {
+    if (room(mute.channel) != nullptr) continue;
+    context_.output.log.push_back(
+        fmt::format("{}: the mute {} stays until the bot is sent to that channel again",
+                    mute.channel, mute.mask));
+  }
+}
+
+void Guard::connected(irc::Now now) {
+  splitter_ = irc::LineSplitter(irc::line_limit);
+  context_.client = std::make_unique<irc::Client>(client_settings_, replays_, now.instant);
+  tick(now);
+}
+
+void Guard::disconnected(irc::Now now) {
+  settle();
+  context_.client.reset();
+  for (Room& each : rooms_) each.examiner().members().depart_all(now.instant);
+  tick(now);
+}
+
+void Guard::receive(std::string_view bytes, irc::Now now) {
+  context_.now = now;
+  const bool bulky = bytes.size() >= bulky_size;
+  irc::Events events;
+  while (context_.client && !context_.output.hang_up) {
+    const std::optional<irc::LineSplitter::Line> line = splitter_.take(bytes);
+    if (!line) break;
+    if (line->too_long) {
+      handle(irc::Trouble{irc::Trouble::Kind::broken,
+                          "the server sent a line that is too long for IRC"});
+    }
+    context_.client->receive(line->text, now, events);
+    for (irc::Event& event : events) handle(std::move(event));
+    events.clear();
+  }
+  if (bulky) gather_until_ = std::min(gather_until_, now.instant + gathering);
+  if (bulky && now.instant < gather_until_) {
+    next_deadline_ = std::min(next_deadline_, gather_until_);
+  } else {
+    act();
+  }
+}
+
+void Guard::tick(irc::Now now) {
+  context_.now = now;
+  if (now.instant >= next_sweep_) sweep();
+  act();
+}
+
+Reply Guard::execute(std::string_view line, const std::string& actor, irc::Now now) {
+  context_.now = now;
+  settle();
+  Reply reply = run_command(*this, line, {.name = actor});
+  act();
+  return reply;
+}
+
+void Guard::leave(irc::Now now) {
+  tick(now);
+  if (context_.client) context_.client->outbox().send("QUIT :Stopped", now.instant);
+}
+
+Output Guard::take_output() {
+  if (context_.client) context_.output.bytes = context_.client->outbox().take_bytes();
+  return std::exchange(context_.output, {});
+}
+
+Room* Guard::room(std::string_view name) {
+  const auto found = std::ranges::find_if(rooms_, [&](const Room& each) {
+    return irc::same_name(each.name(), name, context_.case_mapping());
+  });
+  return found == rooms_.end() ? nullptr : &*found;
+}
+
+void Guard::handle(irc::Event event) {
+  Output& output = context_.output;
+  const auto follow = [this](const auto& change) {
+    if (Room* const here = room(change.channel)) here->follow(change);
+  };
+  std::visit(Overloaded{[&](const irc::Registered& /*event*/) {
+                          output.log.push_back(fmt::format(
+                              "connected to {} as {}{}", server_, context_.client->nick(),
+                              context_.dry_run() ? ", for a dry run" : ""));
+                        },
+                        [&](irc::Said said) {
+                          if (Room* const here = room(said.channel)) here->hear(std::move(said));
+                        },
+                        [&](const irc::Whispered& whispered) {
+                          settle();
+                          answer_whisper(*this, whispered);
+                        },
+                        [&](const irc::MuteChanged& change) {
+                          if (!change.set)
+                            settle();  // A repeat that came before a lift belongs to that mute.
+                          follow(change);
+                        },
+                        [&](const irc::Trouble& trouble) {
+                          if (trouble.kind == irc::Trouble::Kind::passing) {
+                            output.log.push_back(trouble.reason);
+                          } else if (!output.hang_up) {
+                            output.hang_up = trouble;
+                          }
+                        },
+                        follow},
+             std::move(event));
+}
+
+void Guard::commit(const std::function<void()>& work) {
+  const auto undo = [&] {
+    for (Room& each : rooms_) each.not_saved();
+  };
+  try {
+    context_.store.transact([&] {
+      work();
+      for (Room& each : rooms_) each.save();
+    });
+  } catch (const store::StoreError& error) {
+    undo();
+    if (!store_failure_) {
+      context_.output.log.push_back(
+          fmt::format("the store has failed, so nobody is muted until it works: {}", error.what()));
+    }
+    store_failure_ = error.what();
+    next_attempt_ = context_.now.instant + store_retry;
+    throw;
+  } catch (...) {
+    undo();
+    throw;
+  }
+  if (std::exchange(store_failure_, std::nullopt)) {
+    context_.output.log.emplace_back("the store works again");
+  }
+  for (Room& each : rooms_) each.saved();
+}
+
+void Guard::reload() {
+  context_.settings = reread_();
+  for (Room& each : rooms_) each.examiner().configure();
+}
+
+void Guard::settle() {
+  if (std::ranges::none_of(rooms_, &Room::needs_saving)) return;
+  if (store_failure_ && context_.now.instant < next_attempt_) {
+    for (Room& each : rooms_) each.not_saved();
+    return;
+  }
+  try {
+    commit([&] {
+      for (Room& each : rooms_) each.judge();
+    });
+  } catch (const store::StoreError&) {  // NOLINT(bugprone-empty-catch): commit has reported it.
+  }
+}
+
+void Guard::act() {
+  gather_until_ = irc::never;
+  settle();
+  irc::Events events;
+  bool held_back = false;
+  // A review can call for more to be stored and sent, such as +m or a fresh list.
+  for (int pass = 0; pass < 2; ++pass) {
+    if (context_.client) {
+      context_.client->tick(context_.now.instant, events);
+      held_back = !send_modes();
+    }
+    for (Room& each : rooms_) each.review();
+    settle();
+  }
+  for (irc::Event& event : events) handle(std::move(event));
+
+  next_deadline_ = next_sweep_;
+  for (Room& each : rooms_)
+    next_deadline_ = std::min(next_deadline_, each.warden().next_deadline());
+  if (!context_.client) return;
+  irc::Outbox& outbox = context_.client->outbox();
+  outbox.release(irc::Lane::redaction, context_.now.instant);
+  next_deadline_ = std::min({next_deadline_, context_.client->next_deadline(),
+                             held_back ? outbox.ready_at() : irc::never});
+}
+
+/// Returns false if the pace stopped it, so that there may be more.
+bool Guard::send_modes() {
+  for (std::size_t idle = 0; idle < rooms_.size();) {
+    if (context_.client->outbox().ready_at() > context_.now.instant) return false;
+    next_room_ = (next_room_ + 1) % rooms_.size();
+    idle = rooms_[next_room_].warden().send_modes() ? 0 : idle + 1;
+  }
+  return true;
+}
+
+void Guard::sweep() {
+  settle();
+  next_sweep_ = context_.now.instant + sweep_interval;
+  for (Room& each : rooms_) {
+    if (store_failure_ || !each.examiner().policy().remember) continue;
+    try {
+      commit([&] { each.examiner().history().sweep(context_.time()); });
+    } catch (const store::StoreError&) {
+      return;  // commit has reported it.
+    }
+  }
+}
+
+}  // namespace unsaid::guard

@@ -1,0 +1,51 @@
+#include "guard/members.h"
+
+#include "text/utf8.h"
+
+namespace unsaid::guard {
+
+void Members::arrive(const std::string& nick) {
+  if (!present_.insert(nick).second) return;
+  if (holders_[canonical(nick)]++ == 0) nicknames_.add(nick);
+  if (text::is_valid_utf8(nick)) dictionary_.insert(nick);
+}
+
+void Members::depart(const std::string& nick, irc::Instant now) {
+  if (present_.erase(nick) == 0) return;
+  if (text::is_valid_utf8(nick)) dictionary_.erase(nick);
+  if (departed_.size() == departed_limit) forget_oldest();
+  departed_.push_back({nick, now});
+}
+
+void Members::depart_all(irc::Instant now) {
+  while (!present_.empty()) depart(std::string(*present_.begin()), now);
+}
+
+void Members::set_common_words(std::span<const std::string> words) {
+  r9k::Nicknames fresh(rules_);
+  fresh.share_names(nicknames_);
+  for (const std::string& word : words) fresh.add_common_word(word);
+  nicknames_ = std::move(fresh);
+}
+
+const r9k::Nicknames& Members::nicknames(irc::Instant now) {
+  while (!departed_.empty() && now - departed_.front().time >= lately) forget_oldest();
+  return nicknames_;
+}
+
+void Members::forget_oldest() {
+  const std::string& nick = departed_.front().nick;
+  const auto holders = holders_.find(canonical(nick));
+  if (--holders->second == 0) {
+    holders_.erase(holders);
+    nicknames_.remove(nick);
+  }
+  departed_.pop_front();
+}
+
+std::string Members::canonical(const std::string& nick) const {
+  std::string storage;
+  return std::string(nicknames_.canonical(nick, storage));
+}
+
+}  // namespace unsaid::guard

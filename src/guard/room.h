@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guard/aim.h"
+#include "guard/context.h"
+#include "guard/examiner.h"
+#include "guard/mute_book.h"
+#include "guard/warden.h"
+
+namespace unsaid::guard {
+
+/// One moderated channel. It gathers lines, then judges them and hands out strikes in one commit.
+/// Nothing that they lead to is seen outside until that commit has succeeded.
+class Room {
+ public:
+  static constexpr std::size_t offence_limit = 500;
+
+  /// `context` must outlive it.
+  Room(Context& context, const std::string& name);
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
+
+  const std::string& name() const { return name_; }
+  const std::string& key() const { return key_; }
+  Examiner& examiner() { return examiner_; }
+  MuteBook& book() { return book_; }
+  Warden& warden() { return warden_; }
+
+  /// The latest lines that earned a sanction, oldest first.
+  const std::deque<Offence>& offences() const { return offences_; }
+
+  /// Since the bot started.
+  std::int64_t lines_judged() const { return lines_judged_; }
+  std::int64_t lines_blocked() const { return lines_blocked_; }
+
+  void hear(irc::Said said);
+
+  void follow(const irc::Joined& event);
+  void follow(const irc::Left& event);
+  void follow(const irc::Arrived& event);
+  void follow(const irc::Departed& event);
+  void follow(const irc::Renamed& event);
+  void follow(const irc::MuteChanged& event);
+  void follow(const irc::MutesListed& event);
+  void follow(const irc::ListFull& event);
+  void follow(const irc::ListShrank& event);
+
+  /// Sees to what has become of the mutes. Call it after sending.
+  void review();
+
+  // These go in a commit.
+
+  /// Judges the lines that it has heard.
+  void judge();
+
+  /// Throws text::InputError with the reason if it cannot.
+  void mute(const irc::User& user, Time until, std::string notice);
+
+  /// Ends the bot's mutes of a person, and those that take in `member`. Says whether there were
+  /// any.
+  bool unmute(std::string_view person, const irc::User* member);
+
+  /// Drops a person's offences, so that they count as a bystander again.
+  void forgive(std::string_view person);
+
+  /// Adds to the record of who did what.
+  void record(std::string actor, std::string what);
+
+  // `save` ends a commit, and one of the others follows it.
+  bool needs_saving() const;
+  void save();
+  void saved();
+  void not_saved();
+
+ private:
+  struct Heard {
+    irc::Said said;
+    Reading reading;
+  };
+
+  std::string punish(const irc::Said& said, moderation::Reason reason);
+  std::string impose(const irc::Said& said, Time until, Seconds duration, std::string_view cause);
+  void note_ended_mutes();
+  bool is_covered(const irc::User& user) const;
+  void end_standing_mute(std::string_view person);
+  void report(const irc::Said& said, moderation::Reason reason, const std::string& outcome);
+  std::string own_nick() const;
+
+  Context& context_;
+  std::string name_;
+  std::string key_;
+  Examiner examiner_;
+  MuteBook book_;
+  Warden warden_;
+  std::deque<Offence> offences_;
+  std::int64_t lines_judged_ = 0;
+  std::int64_t lines_blocked_ = 0;
+
+  // Waiting for the next commit.
+  std::vector<Heard> heard_;
+  std::vector<store::Action> actions_;
+  std::vector<std::string> released_;  // People whose mute somebody else has ended.
+  std::vector<std::function<void()>> effects_;
+};
+
+}  // namespace unsaid::guard

@@ -1,0 +1,3 @@
+unsaid_test(guard
+  SOURCES commands_test.cpp judging_test.cpp mutes_test.cpp stage.cpp
+  LINK irc_test_support unsaid::guard)

@@ -1,0 +1,195 @@
+// Which lines earn what, and whom a mute takes in.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "stage.h"
+
+namespace unsaid::guard {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Judging, ARepeatEarnsAMuteAndOneNoticeAndTheNextALongerOne) {
+  Stage().play(R"(
+    : cat Hello, world!
+    > :bob!bob@bob.host PRIVMSG #other :hello world
+    : bob cat: hello world
+    < MODE #room +b m:*!bob@bob.host
+    # These were on their way already.
+    : bob hello world
+    : bob hello world
+    ~
+    < NOTICE bob :You are muted in #room for 4s: that line has been said before.
+    + 3
+    + 1
+    < MODE #room -b m:*!bob@bob.host
+    ~
+    > :bob!bob@bob.host NOTICE #room :HELLO WORLD
+    < MODE #room +b m:*!bob@bob.host
+    ~
+    < NOTICE bob :You are muted in #room for 16s: that line has been said before.
+  )");
+}
+
+TEST(Judging, AnActionCountsAsItsTextAndIsRedacted) {
+  Stage().play(
+      ": cat waves\n"
+      "> @msgid=Ab1 :bob!bob@bob.host PRIVMSG #room :\1ACTION waves\1\n"
+      "< MODE #room +b m:*!bob@bob.host\n"
+      "< REDACT #room Ab1 :that line has been said before");
+}
+
+TEST(Judging, AFailedRedactionIsLoggedOnce) {
+  Stage stage;
+  stage.run("> :s FAIL REDACT REDACT_FORBIDDEN #room a :No\n> :s FAIL REDACT UNKNOWN_MSGID b :No");
+  EXPECT_EQ(stage.logged("cannot redact"), 1);
+}
+
+TEST(Judging, ANicknameCountsForAWhileAfterItsOwnerLeft) {
+  Stage().play(R"(
+    : ann good night
+    > :bob!bob@bob.host QUIT :Bye
+    $ check #room good night bob
+    = block (repeat): good night
+    + 600
+    $ check #room good night bob
+    = keep (new): good night bob
+  )");
+}
+
+TEST(Judging, OpsVoicesServicesAndBotsAreExempt) {
+  Stage().play(R"(
+    : bob again
+    : ann again
+    > :ann!ann@ann.host MODE #room +v cat
+    : cat again
+    > :ChanServ!ChanServ@services.test NOTICE #room :again
+    > :irc.test NOTICE #room :again
+    > @bot :eve!eve@eve.host PRIVMSG #room :again
+    > :s 352 guard #room bob bob.host s bob HB :0 Bob
+    : bob again
+  )");
+}
+
+TEST(Judging, EachChannelHasItsOwnSettings) {
+  Stage("[channels.'#room']\nwarnings = 1\nfirst_mute = '1m'").play(R"(
+    : bob again
+    : bob again
+    < NOTICE bob :A warning from #room: that line has been said before. Repeats earn a mute.
+    : bob again
+    < MODE #room +b m:*!bob@bob.host
+    ~
+    < NOTICE bob :You are muted in #room for 1m: that line has been said before.
+    > :bob!bob@bob.host PRIVMSG #other :again
+    > :bob!bob@bob.host PRIVMSG #other :again
+    < MODE #other +b m:*!bob@bob.host
+  )");
+}
+
+TEST(Judging, UnderTheGentlePresetOnlyAFloodIsMuted) {
+  Stage("preset = 'gentle'").play(R"(
+    : bob is anybody there to help me
+    : bob is anybody there to help me
+    : bob is anybody there to help me
+    < MODE #room +b m:*!bob@bob.host
+    ~
+    < NOTICE bob :You are muted in #room for 30s: you keep sending that line.
+  )");
+}
+
+TEST(Judging, OnSolanumALineThatOnlyReachesTheOpsEarnsNothing) {
+  Stage("", solanum).play(R"(
+    : cat again
+    > @account=Robert :bob!bob@bob.host PRIVMSG #room :again
+    < MODE #room +q $a:Robert
+    ~
+    < NOTICE bob :You are muted in #room for 4s: that line has been said before.
+    + 4
+    < MODE #room -q $a:Robert
+    ~
+    > :cat!cat@cat.host PRIVMSG @#room :again
+    > :ann!ann@ann.host PRIVMSG @#room :status
+  )");
+}
+
+TEST(Judging, StrikesFollowAPersonThroughANewNickname) {
+  Stage stage;
+  stage.run(": bob again\n: bob again\n~");
+  stage.play(R"(
+    > :bob!bob@bob.host PART #room
+    > :bob!bob@bob.host NICK rob
+    > :rob!bob@bob.host JOIN #room * :Rob
+    $ why #room rob
+    = rob (bob@bob.host) in #room: 1 strike; muted for another 4s; the next strike mutes for 16s
+    = last repeat, at 2030-01-01T00:00:00Z: again
+  )");
+}
+
+TEST(Judging, AFloodIsJudgedAMomentLaterInOneCommit) {
+  Stage stage;
+  const std::string tags(5000, 'x');
+  EXPECT_EQ(
+      stage.run(fmt::format(": ann again\n> @{} :bob!bob@bob.host PRIVMSG #room :again", tags)),
+      "");
+  stage.play("+ 1\n< MODE #room +b m:*!bob@bob.host");
+}
+
+TEST(Judging, ADryRunLogsAndLeavesNoTraceOnAnybody) {
+  Stage stage("[bot]\ndry_run = true");
+  stage.play(R"(
+    : bob again
+    > @msgid=1 :bob!bob@bob.host PRIVMSG #room :again
+    $ mute #room cat 1m
+    = error 1: a dry run mutes nobody
+  )");
+  EXPECT_EQ(stage.logged("bob (bob@bob.host) would be muted for 4s"), 1);
+  EXPECT_EQ(stage.store().standing("#room", "bob@bob.host").strikes, 0);
+}
+
+/// Has people join from one host, then the first `offenders` of them repeat. Returns the MODEs.
+std::string repeat_from_one_host(Stage& stage, int people, int offenders) {
+  stage.run(": ann again");
+  std::string sent;
+  for (int i = 0; i < people; ++i) stage.run(fmt::format("> :n{0}!u{0}@shared JOIN #room * :n", i));
+  for (int i = 0; i < offenders; ++i) {
+    sent = stage.run(fmt::format("> :n{0}!u{0}@shared PRIVMSG #room :again", i));
+  }
+  return sent;
+}
+
+TEST(Aim, WidensToAHostAfterThreeIdentsUnlessThatWouldBeUnfair) {
+  Stage two;
+  EXPECT_EQ(repeat_from_one_host(two, 2, 2), "< MODE #room +b m:*!u1@shared\n");
+  Stage three;
+  EXPECT_EQ(repeat_from_one_host(three, 3, 3), "< MODE #room +b m:*!*@shared\n");
+  Stage bystander;
+  EXPECT_EQ(repeat_from_one_host(bystander, 4, 3), "< MODE #room +b m:*!u2@shared\n");
+  Stage gateway("gateways = ['shar*']");
+  EXPECT_EQ(repeat_from_one_host(gateway, 3, 3), "< MODE #room +b m:*!u2@shared\n");
+}
+
+TEST(Aim, NarrowsToTheNicknameToSpareTheBotAnOpOrABystander) {
+  for (const char* twin : {"guard", "ann", "cat"}) {
+    Stage().play(fmt::format(R"(
+      : ann again
+      > :eve!{0}@{0}.host JOIN #room * :Eve
+      > :eve!{0}@{0}.host PRIVMSG #room :again
+      < MODE #room +b m:eve!{0}@{0}.host
+      # A new nickname slips past that mask, but only for one line.
+      > :eve!{0}@{0}.host NICK evil
+      > :evil!{0}@{0}.host PRIVMSG #room :again
+      < MODE #room +b m:evil!{0}@{0}.host
+    )",
+                             twin));
+  }
+}
+
+TEST(Aim, AnIdentCannotSmuggleAWildcardIn) {
+  Stage stage;
+  EXPECT_THAT(stage.run(": ann again\n> :eve!***@bob.host PRIVMSG #room :again"),
+              HasSubstr("+b m:eve!??\?@bob.host"));
+}
+
+}  // namespace
+}  // namespace unsaid::guard
