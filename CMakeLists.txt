@@ -28,6 +28,8 @@ if(UNSAID_PROGRAM)
   add_subdirectory(src/replay)
   add_subdirectory(src/report)
   add_subdirectory(src/guard)
+  add_subdirectory(src/bot)
+  add_subdirectory(src/console)
   add_subdirectory(src/cli)
 endif()
 

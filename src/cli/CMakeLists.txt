@@ -10,7 +10,9 @@ unsaid_layer(cli
     batch_complete.cpp
     batch_r9k.cpp
     batch_wbm.cpp
+    bot.cpp
     commands.cpp
+    console.cpp
     filter.cpp
     filter_output.cpp
     learn.cpp
@@ -24,6 +26,8 @@ unsaid_layer(cli
     CLI11::CLI11
     unsaid::agreement
     unsaid::completion
+    unsaid::bot
+    unsaid::console
     unsaid::io
     unsaid::replay
     unsaid::report)

@@ -12,6 +12,8 @@ Command agree_command();
 Command batch_complete_command();
 Command batch_r9k_command();
 Command batch_wbm_command();
+Command bot_command();
+Command console_command();
 Command filter_command();
 Command learn_command();
 Command report_command();

@@ -1,0 +1,269 @@
+#include "bot/reactor.h"
+
+#include <sys/socket.h>
+
+#include <array>
+#include <csignal>
+#include <optional>
+#include <vector>
+
+#include <boost/asio/generic/stream_protocol.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <netinet/tcp.h>
+
+// NOLINTBEGIN(misc-no-recursion): a handler that starts the next operation returns before it runs.
+
+namespace unsaid::bot {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+using Socket = asio::generic::stream_protocol::socket;
+
+/// One type for every read and write, so that Asio's templates are compiled once.
+using Transfer = std::function<void(const error_code&, std::size_t)>;
+
+class Connection final : public Stream, public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(asio::io_context& context, Handlers handlers)
+      : socket_(context), resolver_(context), timer_(context), handlers_(std::move(handlers)) {}
+
+  void adopt(io::Descriptor socket) {
+    socket_.assign({AF_UNIX, 0}, socket.release());
+    read();
+  }
+
+  void connect(const std::string& host, std::uint16_t port, const Tls* tls) {
+    if (tls != nullptr) {
+      tls_.emplace(socket_, tls->new_session(host));
+    }
+    resolver_.async_resolve(
+        host, std::to_string(port), tcp::resolver::numeric_service,
+        [self = shared_from_this()](const error_code& error, const auto& results) {
+          for (const auto& result : results) self->addresses_.push_back(result.endpoint());
+          self->try_next_address(error);
+        });
+  }
+
+  void send(std::string_view bytes) override {
+    queued_ += bytes;
+    if (writing_.empty()) write();
+  }
+
+  std::size_t unsent() const override { return queued_.size() + writing_.size(); }
+
+  void close() override {
+    closed_ = true;
+    timer_.cancel();
+    close_socket();
+  }
+
+ private:
+  void close_socket() {
+    error_code ignored;
+    std::ignore = socket_.close(ignored);
+  }
+
+  void try_next_address(const error_code& last_error) {
+    if (closed_) return;
+    if (next_address_ == addresses_.size()) {
+      fail(last_error);
+      return;
+    }
+    close_socket();
+    timer_.expires_after(std::chrono::seconds(15));
+    timer_.async_wait([self = shared_from_this()](const error_code& cancelled) {
+      if (!cancelled) self->close_socket();
+    });
+    socket_.async_connect(addresses_[next_address_++],
+                          [self = shared_from_this()](const error_code& error) {
+                            if (error) {
+                              self->try_next_address(error);
+                            } else {
+                              self->shake_hands();
+                            }
+                          });
+  }
+
+  void shake_hands() {
+    error_code ignored;
+    std::ignore = socket_.set_option(tcp::no_delay(true), ignored);
+    if (!tls_) {
+      open({});
+      return;
+    }
+    tls_->async_handshake(
+        asio::ssl::stream_base::client,
+        [self = shared_from_this()](const error_code& error) { self->open(error); });
+  }
+
+  void open(const error_code& error) {
+    timer_.cancel();
+    if (error) fail(error);
+    if (closed_) return;
+    handlers_.opened();
+    read();
+  }
+
+  void read() {
+    if (closed_) return;
+    Transfer done = [self = shared_from_this()](const error_code& error, std::size_t size) {
+      if (error) self->fail(error);
+      if (self->closed_) return;
+      self->handlers_.received({self->piece_.data(), size});
+      self->acknowledge();
+      self->read();
+    };
+    if (tls_) {
+      tls_->async_read_some(asio::buffer(piece_), std::move(done));
+    } else {
+      socket_.async_read_some(asio::buffer(piece_), std::move(done));
+    }
+  }
+
+  /// Servers that use Nagle's algorithm hold their next line back until the last is acknowledged,
+  /// which the kernel would put off for 40 ms.
+  void acknowledge() {
+    const int once = 2;  // Linux goes back to delaying after an even value.
+    if (!addresses_.empty() && !closed_) {
+      ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_QUICKACK, &once, sizeof once);
+    }
+  }
+
+  void write() {
+    if (writing_.empty()) writing_.swap(queued_);
+    if (writing_.empty() || closed_) return;
+    // After an error, reading goes on to the end, where the peer may have said why it left.
+    Transfer done = [self = shared_from_this()](const error_code& error, std::size_t size) {
+      if (error) return;
+      self->writing_.erase(0, size);
+      self->write();
+    };
+    if (tls_) {
+      tls_->async_write_some(asio::buffer(writing_), std::move(done));
+    } else {
+      socket_.async_write_some(asio::buffer(writing_), std::move(done));
+    }
+  }
+
+  void fail(const error_code& error) {
+    if (closed_) return;
+    close();
+    End end{error.message()};
+    if (error == asio::error::eof || error == asio::ssl::error::stream_truncated) {
+      end.reason = "the connection was closed";
+    } else if (error == asio::error::operation_aborted) {
+      end.reason = "no answer for 15 seconds";
+    } else if (const auto distrust = tls_ ? Tls::distrust(tls_->native_handle()) : std::nullopt) {
+      end = {"its certificate is not trusted: " + *distrust, true};
+    } else if (error.category() == asio::error::get_ssl_category()) {
+      end.reason = "TLS failed, perhaps as this is no TLS port: " + end.reason;
+    }
+    handlers_.ended(end);
+  }
+
+  Socket socket_;
+  std::optional<asio::ssl::stream<Socket&>> tls_;
+  tcp::resolver resolver_;
+  asio::steady_timer timer_;
+  Handlers handlers_;
+  std::vector<tcp::endpoint> addresses_;
+  std::size_t next_address_ = 0;
+  bool closed_ = false;
+  std::string queued_;
+  std::string writing_;
+  std::array<char, std::size_t{256} << 10> piece_{};
+};
+
+}  // namespace
+
+struct Reactor::State {
+  void await_connection() {
+    listener.async_wait(asio::posix::descriptor_base::wait_read, [this](const error_code& error) {
+      if (error) return;
+      while (io::Descriptor socket{
+          ::accept4(listener.native_handle(), nullptr, nullptr, SOCK_CLOEXEC)}) {
+        accepted(std::move(socket));
+      }
+      await_connection();
+    });
+  }
+
+  void await_signal() {
+    signals.async_wait([this](const error_code& error, int number) {
+      if (error) return;
+      signalled(number);
+      await_signal();
+    });
+  }
+
+  asio::io_context context{1};
+  asio::posix::stream_descriptor listener{context};
+  asio::signal_set signals{context, SIGHUP, SIGINT, SIGTERM};
+  asio::steady_timer timer{context};
+  irc::Instant alarm = irc::never;
+  std::function<void(io::Descriptor)> accepted;
+  std::function<void(int)> signalled;
+  std::function<void()> woken;
+};
+
+// NOLINTEND(misc-no-recursion)
+
+Reactor::Reactor() : state_(std::make_unique<State>()) {}
+Reactor::~Reactor() = default;
+
+std::shared_ptr<Stream> Reactor::connect(const std::string& host, std::uint16_t port,
+                                         const Tls* tls, Stream::Handlers handlers) {
+  auto connection = std::make_shared<Connection>(state_->context, std::move(handlers));
+  connection->connect(host, port, tls);
+  return connection;
+}
+
+std::shared_ptr<Stream> Reactor::adopt(io::Descriptor socket, Stream::Handlers handlers) {
+  auto connection = std::make_shared<Connection>(state_->context, std::move(handlers));
+  connection->adopt(std::move(socket));
+  return connection;
+}
+
+void Reactor::accept(io::Descriptor listener, std::function<void(io::Descriptor)> accepted) {
+  state_->listener.assign(listener.release());
+  state_->listener.native_non_blocking(true);
+  state_->accepted = std::move(accepted);
+  state_->await_connection();
+}
+
+void Reactor::on_signal(std::function<void(int)> handler) {
+  state_->signalled = std::move(handler);
+  state_->await_signal();
+}
+
+void Reactor::on_wake(std::function<void()> handler) {
+  state_->woken = std::move(handler);
+}
+
+void Reactor::wake_by(irc::Instant time) {
+  if (time >= state_->alarm) return;
+  state_->alarm = time;
+  state_->timer.expires_at(time);
+  state_->timer.async_wait([this](const error_code& cancelled) {
+    if (cancelled) return;
+    state_->alarm = irc::never;
+    state_->woken();
+  });
+}
+
+void Reactor::run() {
+  state_->context.run();
+}
+
+void Reactor::stop() {
+  state_->context.stop();
+}
+
+}  // namespace unsaid::bot

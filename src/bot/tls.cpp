@@ -1,0 +1,58 @@
+#include "bot/tls.h"
+
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+#include "io/file_source.h"
+#include "text/input_error.h"
+
+namespace unsaid::bot {
+namespace {
+
+[[noreturn]] void refuse(const std::string& path, std::string_view expected) {
+  ERR_clear_error();
+  io::open_file(path);  // This throws if the trouble is with the file and not with its contents.
+  throw text::InputError(path, expected);
+}
+
+}  // namespace
+
+Tls::Tls(const std::optional<std::string>& ca_file, const std::optional<std::string>& cert_file)
+    : context_(SSL_CTX_new(TLS_client_method()), SSL_CTX_free) {
+  if (!context_) throw std::runtime_error("OpenSSL cannot start");
+  SSL_CTX_set_min_proto_version(context(), TLS1_2_VERSION);
+  SSL_CTX_set_verify(context(), SSL_VERIFY_PEER, nullptr);
+  // Otherwise OpenSSL would ask the terminal for a key's passphrase.
+  SSL_CTX_set_default_passwd_cb(context(), [](char*, int, int, void*) { return 0; });
+
+  if (!ca_file) {
+    SSL_CTX_set_default_verify_paths(context());
+  } else if (SSL_CTX_load_verify_file(context(), ca_file->c_str()) != 1) {
+    refuse(*ca_file, "expected certificates in PEM format");
+  }
+  if (cert_file &&
+      (SSL_CTX_use_certificate_chain_file(context(), cert_file->c_str()) != 1 ||
+       SSL_CTX_use_PrivateKey_file(context(), cert_file->c_str(), SSL_FILETYPE_PEM) != 1)) {
+    refuse(*cert_file, "expected a certificate and its key in PEM format, with no passphrase");
+  }
+}
+
+ssl_st* Tls::new_session(const std::string& host) const {
+  std::unique_ptr<SSL, decltype(&SSL_free)> session(SSL_new(context()), SSL_free);
+  if (!session) throw std::bad_alloc();
+  const bool is_address =
+      X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session.get()), host.c_str()) == 1;
+  if (!is_address && (SSL_set1_host(session.get(), host.c_str()) != 1 ||
+                      SSL_set_tlsext_host_name(session.get(), host.c_str()) != 1)) {
+    throw text::InputError(host, "is no host name that TLS can check");
+  }
+  return session.release();
+}
+
+std::optional<std::string> Tls::distrust(const ssl_st* session) {
+  const long result = SSL_get_verify_result(session);
+  if (result == X509_V_OK) return std::nullopt;
+  return X509_verify_cert_error_string(result);
+}
+
+}  // namespace unsaid::bot

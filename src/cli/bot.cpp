@@ -1,0 +1,65 @@
+#include "bot/bot.h"
+
+#include <memory>
+
+#include "cli/commands.h"
+#include "cli/log_options.h"
+#include "cli/store_option.h"
+
+namespace unsaid::cli {
+namespace {
+
+struct Arguments {
+  config::BotSettings flags;
+  PolicyOptions policy;
+  std::optional<std::string> store;
+
+  config::Settings settings() const {
+    config::Settings settings = policy.settings();
+    settings.bot.lay_over(flags);
+    if (store) settings.store = store;
+    return settings;
+  }
+};
+
+std::vector<Option> options_of(Arguments& arguments) {
+  config::BotSettings& flags = arguments.flags;
+  std::vector<Option> options{
+      {"URL", "", "irc://HOST:PORT/#channel, or ircs:// for TLS; add more as ,#other", &flags.url},
+      {"--nick", "NICK", "The bot's nickname", &flags.nick},
+      store_option(arguments.store),
+      {"--dry-run", "", "Judge and log, but punish nobody", &flags.dry_run},
+      {"--sasl-user", "NAME", "The account to log in to; by default the nickname",
+       &flags.sasl_user},
+      {"--sasl-password-file", "FILE", "Log in with SASL PLAIN; or set UNSAID_SASL_PASSWORD",
+       &flags.sasl_password_file},
+      {"--cert-file", "FILE", "Log in with SASL EXTERNAL, by this PEM certificate and key",
+       &flags.cert_file},
+      {"--ca-file", "FILE", "Trust these PEM certificates instead of the system's", &flags.ca_file},
+      {"--server-password-file", "FILE", "A server's or bouncer's; or set UNSAID_SERVER_PASSWORD",
+       &flags.server_password_file},
+      {"--keys-file", "FILE", "Lines of '#channel KEY'; or set UNSAID_CHANNEL_KEYS",
+       &flags.keys_file}};
+  for (Option& option : arguments.policy.options()) options.push_back(std::move(option));
+  return options;
+}
+
+}  // namespace
+
+Command bot_command() {
+  const auto arguments = std::make_shared<Arguments>();
+  return {.name = "bot",
+          .summary = "Moderate IRC channels, and mute those who repeat",
+          .footer =
+              "Example:\n"
+              "  unsaid bot 'ircs://irc.example.org/#room' --nick guard --store guard.db\n\n"
+              "The bot needs ops. SIGHUP reloads the settings, and 'unsaid console' steers it.",
+          .options = options_of(*arguments),
+          .run = [arguments] {
+            bot::Setup setup = bot::prepare([arguments] { return arguments->settings(); });
+            const std::string store = store_address(arguments->store, setup.guard.settings);
+            bot::run(std::move(setup), store);
+          }};
+}
+
+}  // namespace unsaid::cli
