@@ -4,6 +4,7 @@ project(unsaid VERSION 0.1.0 LANGUAGES CXX)
 option(UNSAID_PROGRAM "Build the executable, not only the engines" ${PROJECT_IS_TOP_LEVEL})
 option(UNSAID_TESTS "Build the tests and the examples" OFF)
 option(UNSAID_BENCHMARKS "Build the benchmarks" OFF)
+option(UNSAID_STATIC "Link ICU and the C++ library into the executable, which then starts sooner" ON)
 option(UNSAID_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Targets.cmake)

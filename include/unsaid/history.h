@@ -55,7 +55,8 @@ class History {
 
 /// A history in memory whose lines never expire. It starts at 8 KiB and never takes more than 40
 /// bytes a fingerprint plus 40 MiB, even while it grows, for which it may use up to `threads`.
-/// Large batches are several times faster than single lines.
-std::unique_ptr<History> make_memory_history(std::size_t threads = 1);
+/// Large batches are several times faster than single lines. If you know the most fingerprints to
+/// expect, saying so saves time and memory; a wrong guess does no harm.
+std::unique_ptr<History> make_memory_history(std::size_t threads = 1, std::size_t expected = 0);
 
 }  // namespace unsaid

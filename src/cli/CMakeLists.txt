@@ -38,3 +38,7 @@ unsaid_executable(unsaid SOURCES main.cpp LINK unsaid::cli unsaid::io unsaid::r9
 set_target_properties(unsaid PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Each shared library adds to start-up time, used or not.
 target_link_options(unsaid PRIVATE LINKER:--as-needed)
+if(UNSAID_STATIC)
+  set_target_properties(unsaid PROPERTIES UNSAID_STATIC ON)
+  target_link_options(unsaid PRIVATE -static-libstdc++ -static-libgcc)
+endif()

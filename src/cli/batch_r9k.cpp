@@ -42,12 +42,18 @@ void spell_out(std::span<const Verdict> verdicts, text::Buffer<char>& output) {
 
 class Task {
  public:
-  Task(const std::string& path, std::size_t threads)
-      : source_(io::open_text(path)), reader_(*source_), threads_(threads) {}
+  Task(const std::string& path, const Threads& threads)
+      : source_(io::open_text(path)),
+        reader_(*source_),
+        threads_(threads.count()),
+        threads_given_(threads.given.has_value()) {}
 
   void answer() {
     try {
       read_nicknames(read_counts());
+      // A small job is over before a second thread has paid for its start.
+      if (!threads_given_ && promised_ < 50'000) threads_ = 1;
+      history_ = make_memory_history(threads_, promised_);
       judge_messages();
     } catch (const io::LineTooLong& error) {
       refuse(lines_read_ + 1, error.what());
@@ -96,6 +102,7 @@ class Task {
 
   void read_nicknames(std::uint64_t promised) {
     const std::string line = header_line("the nicknames");
+    nicknames_.names().reserve(std::min<std::uint64_t>(promised, line.size() / 2));
     std::uint64_t count = 0;
     for (std::string_view rest = text::trim(line); !rest.empty(); ++count) {
       nicknames_.add(text::take_word(rest));
@@ -152,9 +159,10 @@ class Task {
   std::unique_ptr<io::Source> source_;
   io::ChunkReader reader_;
   std::size_t threads_;
+  bool threads_given_;
   r9k::Nicknames nicknames_{Rules::strict};
   r9k::Fingerprinter fingerprinter_{random_secret()};
-  std::unique_ptr<History> history_ = make_memory_history(threads_);
+  std::unique_ptr<History> history_;
   std::uint64_t promised_ = 0;
   std::uint64_t messages_left_ = 0;
   std::uint64_t lines_read_ = 0;
@@ -177,7 +185,7 @@ Command batch_r9k_command() {
                        .help = "The input; stdin if absent or -",
                        .target = &arguments->path},
                       arguments->threads.option()},
-          .run = [arguments] { Task(arguments->path, arguments->threads.count()).answer(); }};
+          .run = [arguments] { Task(arguments->path, arguments->threads).answer(); }};
 }
 
 }  // namespace unsaid::cli

@@ -1,4 +1,5 @@
-find_package(tomlplusplus REQUIRED)
+# Used as headers alone: its shared library would add to every command's start-up.
+find_path(toml_headers toml++/toml.h REQUIRED)
 
 unsaid_layer(config
   SOURCES
@@ -7,4 +8,5 @@ unsaid_layer(config
     settings_file.cpp
     value.cpp
   PUBLIC unsaid::logs unsaid::moderation
-  PRIVATE unsaid::io tomlplusplus::tomlplusplus)
+  PRIVATE unsaid::io)
+target_include_directories(unsaid_config SYSTEM PRIVATE ${toml_headers})

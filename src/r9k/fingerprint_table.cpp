@@ -27,17 +27,26 @@ struct FingerprintTable::Part {
   std::vector<Fingerprint> strays;  ///< The few that belong in another part's lines.
 };
 
-FingerprintTable::FingerprintTable(std::size_t bytes, std::size_t threads)
+FingerprintTable::FingerprintTable(std::size_t bytes, std::size_t threads, std::size_t expected)
     : pages_(bytes),
       capacity_(bytes / sizeof(Fingerprint)),
       most_(capacity_ / 4 * 3),
-      threads_(std::clamp<std::size_t>(threads, 1, most_threads)) {}
+      threads_(std::clamp<std::size_t>(threads, 1, most_threads)),
+      expected_(expected) {}
 
-void FingerprintTable::grow() {
+std::size_t FingerprintTable::grown_bytes() const {
   const std::size_t allowed =
       (size_ * bytes_per_fingerprint + spare_bytes) / Pages::huge_page * Pages::huge_page;
-  FingerprintTable larger(std::min(allowed, capacity_ * sizeof(Fingerprint) * largest_step),
-                          threads_);
+  const std::size_t fitting = allowed / sizeof(Fingerprint) / 4 * 3;
+  if (size_ < expected_ && expected_ < fitting) {
+    const std::size_t needed = expected_ * sizeof(Fingerprint) / 3 * 4;
+    return (needed / smallest_bytes + 1) * smallest_bytes;
+  }
+  return std::min(allowed, capacity_ * sizeof(Fingerprint) * largest_step);
+}
+
+void FingerprintTable::grow() {
+  FingerprintTable larger(grown_bytes(), threads_, expected_);
   // Moving frees the old table, so it must not fail half-way: all that it needs is allocated first.
   std::vector<std::uint8_t> filled(larger.capacity_ / slots_per_line);
   const std::size_t pages = capacity_ / slots_per_page;

@@ -15,9 +15,10 @@ namespace unsaid::r9k {
 /// goes.
 class FingerprintTable {
  public:
-  /// Growth may use up to `threads`, since the caller's other threads can only wait for it.
-  explicit FingerprintTable(std::size_t threads = 1)
-      : FingerprintTable(smallest_slots * sizeof(Fingerprint), threads) {}
+  /// Growth may use up to `threads`, since the caller's other threads can only wait for it. It
+  /// stops at room for `expected` fingerprints, if that is given, until more come.
+  explicit FingerprintTable(std::size_t threads = 1, std::size_t expected = 0)
+      : FingerprintTable(smallest_bytes, threads, expected) {}
 
   /// Adds a fingerprint, and says whether it was new.
   bool insert(Fingerprint fingerprint) {
@@ -48,10 +49,11 @@ class FingerprintTable {
  private:
   static constexpr std::size_t slots_per_line = 4;
   static constexpr std::size_t smallest_slots = 512;
+  static constexpr std::size_t smallest_bytes = smallest_slots * sizeof(Fingerprint);
 
   struct Part;
 
-  FingerprintTable(std::size_t bytes, std::size_t threads);
+  FingerprintTable(std::size_t bytes, std::size_t threads, std::size_t expected);
 
   /// Zero in the low half marks a free slot, so that one value in 2^64 shares its neighbour's.
   static Fingerprint storable(Fingerprint fingerprint) {
@@ -87,6 +89,7 @@ class FingerprintTable {
     }
   }
 
+  std::size_t grown_bytes() const;
   void grow();
   void move_part(Part& part, FingerprintTable& larger, std::span<std::uint8_t> filled) const;
 
@@ -94,6 +97,7 @@ class FingerprintTable {
   std::size_t capacity_;
   std::size_t most_;
   std::size_t threads_;
+  std::size_t expected_;
   std::size_t size_ = 0;
 };
 

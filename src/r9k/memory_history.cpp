@@ -6,7 +6,7 @@ namespace {
 
 class MemoryHistory final : public History {
  public:
-  explicit MemoryHistory(std::size_t threads) : table_(threads) {}
+  MemoryHistory(std::size_t threads, std::size_t expected) : table_(threads, expected) {}
 
   void record(std::span<const Line> lines, std::span<Verdict> verdicts) override {
     // Far enough ahead that memory has answered by the time a line's turn comes.
@@ -44,8 +44,8 @@ class MemoryHistory final : public History {
 
 }  // namespace
 
-std::unique_ptr<History> make_memory_history(std::size_t threads) {
-  return std::make_unique<MemoryHistory>(threads);
+std::unique_ptr<History> make_memory_history(std::size_t threads, std::size_t expected) {
+  return std::make_unique<MemoryHistory>(threads, expected);
 }
 
 }  // namespace unsaid

@@ -1,5 +1,6 @@
 #include "r9k/name_set.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -65,6 +66,11 @@ NameSet::NameSet(NameSet&&) noexcept = default;
 NameSet& NameSet::operator=(NameSet&&) noexcept = default;
 NameSet::~NameSet() = default;
 
+void NameSet::reserve(std::size_t count) {
+  rebuild_filter(count);
+  tables_->short_names.reserve(count);
+}
+
 void NameSet::add(std::string_view name) {
   if (name.empty()) return;
   const bool added = is_short(name.size())
@@ -72,7 +78,7 @@ void NameSet::add(std::string_view name) {
                          : tables_->long_names.emplace(name).second;
   if (!added) return;
   filter_.add(name);
-  if (filter_.crowded()) rebuild_filter();
+  if (filter_.crowded()) rebuild_filter(0);
 }
 
 // The filter goes on passing a removed name until it is rebuilt, which only costs a look-up.
@@ -106,13 +112,13 @@ void NameSet::keep_members(const text::Buffer<char>& text, Spans& words, std::si
   words.resize(static_cast<std::size_t>(kept - words.data()));
 }
 
-void NameSet::rebuild_filter() {
+void NameSet::rebuild_filter(std::size_t room) {
   const std::size_t size = tables_->short_names.size() + tables_->long_names.size();
   // A table that was once large would make each rebuild as slow as it was then.
   if (size < tables_->short_names.bucket_count() / 8) tables_->short_names.rehash(0);
   if (size < tables_->long_names.bucket_count() / 8) tables_->long_names.rehash(0);
 
-  NameFilter filter(size + size / 2);
+  NameFilter filter(std::max(room, size + size / 2));
   for (const ShortName& name : tables_->short_names) filter.add(name.bytes());
   for (const std::string& name : tables_->long_names) filter.add(name);
   filter_ = std::move(filter);

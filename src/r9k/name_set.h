@@ -17,6 +17,9 @@ class NameSet {
   NameSet& operator=(NameSet&& other) noexcept;
   ~NameSet();
 
+  /// Makes room for this many names, so that adding them is quicker.
+  void reserve(std::size_t count);
+
   void add(std::string_view name);
   void remove(std::string_view name);
   bool contains(std::string_view name) const;
@@ -31,7 +34,7 @@ class NameSet {
  private:
   struct Tables;
 
-  void rebuild_filter();
+  void rebuild_filter(std::size_t room);
 
   std::unique_ptr<Tables> tables_;
   NameFilter filter_;

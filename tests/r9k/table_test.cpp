@@ -25,6 +25,16 @@ RC_GTEST_PROP(FingerprintTable, BehavesAsASet, (std::uint64_t seed)) {
   }
 }
 
+TEST(FingerprintTable, WorksWhateverItWasToldToExpect) {
+  for (const std::size_t expected : {1UL, 385UL, 768UL, 1000UL, 110'000UL, SIZE_MAX}) {
+    FingerprintTable table(2, expected);
+    for (const bool is_new : {true, false}) {
+      std::mt19937_64 random(1);
+      for (std::uint64_t i = 1; i <= 120'000; ++i) ASSERT_EQ(table.insert({random(), i}), is_new);
+    }
+  }
+}
+
 TEST(FingerprintTable, HoldsZero) {
   FingerprintTable table;
   EXPECT_FALSE(table.contains({0, 0}));
