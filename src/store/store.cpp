@@ -9,6 +9,19 @@
 
 namespace unsaid::store {
 
+moderation::Standing Store::update_standing(
+    std::string_view channel, std::string_view person,
+    const std::function<void(moderation::Standing&)>& change) {
+  moderation::Standing after;
+  transact([&] {
+    const moderation::Standing before = standing(channel, person);
+    after = before;
+    change(after);
+    if (after != before) set_standing(channel, person, after);
+  });
+  return after;
+}
+
 std::unique_ptr<Store> open_store(const std::string& address, Rules rules, std::size_t threads) {
   if (address == "memory") return make_memory_store(threads);
   // The address is not repeated, since a URL can hold a password.

@@ -82,6 +82,12 @@ class Store {
   virtual void set_standing(std::string_view channel, std::string_view person,
                             const moderation::Standing& standing) = 0;
 
+  /// Changes a standing in one step, however many processes share the store, and returns the
+  /// result. `change` may run more than once, each time on the latest standing.
+  virtual moderation::Standing update_standing(
+      std::string_view channel, std::string_view person,
+      const std::function<void(moderation::Standing&)>& change);
+
   /// All of them, in order of channel and mask.
   virtual std::vector<Mute> mutes() = 0;
 
