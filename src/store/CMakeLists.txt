@@ -5,11 +5,14 @@ unsaid_layer(store
     bulk_loader.cpp
     database.cpp
     expiring_history.cpp
+    local_desk.cpp
     memory_ledger.cpp
+    memory_receipts.cpp
     memory_store.cpp
     sqlite_file.cpp
     sqlite_history.cpp
     sqlite_ledger.cpp
+    sqlite_receipts.cpp
     sqlite_store.cpp
     store.cpp
   PUBLIC unsaid::moderation

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "store/expiring_history.h"
+#include "store/local_desk.h"
 
 namespace unsaid::store {
 namespace {
@@ -75,6 +76,7 @@ class MemoryStore final : public Store {
   }
 
   Ledger& ledger() override { return *ledger_; }
+  Desk& desk() override { return *desk_; }
   void set_patience(Seconds /*patience*/) override {}
 
  private:
@@ -87,6 +89,7 @@ class MemoryStore final : public Store {
   std::map<Key, moderation::Standing> standings_;
   std::map<Key, Mute> mutes_;
   std::unique_ptr<Ledger> ledger_ = make_memory_ledger();
+  std::unique_ptr<Desk> desk_ = make_local_desk(*this, make_memory_receipts());
 };
 
 }  // namespace

@@ -46,6 +46,15 @@ CREATE TABLE standings (
   muted_until INTEGER NOT NULL,
   PRIMARY KEY (channel, person)
 ) WITHOUT ROWID;
+CREATE TABLE receipts (
+  ticket BLOB NOT NULL,
+  channel TEXT NOT NULL,
+  expires INTEGER NOT NULL,
+  repeat INTEGER NOT NULL,
+  answer TEXT NOT NULL,
+  PRIMARY KEY (ticket, channel)
+) WITHOUT ROWID;
+CREATE INDEX receipts_by_expiry ON receipts (expires);
 CREATE TABLE mutes (
   channel TEXT NOT NULL,
   mask TEXT NOT NULL,

@@ -3,20 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "store/sqlite_key.h"
+
 namespace unsaid::store {
 namespace {
-
-/// A fingerprint as it is stored: big-endian, so that bytes sort as the numbers do.
-using Key = std::array<std::uint8_t, 16>;
-
-Key key_of(Fingerprint fingerprint) {
-  Key key{};
-  for (std::size_t i = 0; i < 8; ++i) {
-    key[7 - i] = static_cast<std::uint8_t>(fingerprint.high >> (8 * i));
-    key[15 - i] = static_cast<std::uint8_t>(fingerprint.low >> (8 * i));
-  }
-  return key;
-}
 
 /// Takes a channel, then `rows` pairs of fingerprint and time.
 std::string upsert_sql(std::size_t rows) {
@@ -48,14 +38,14 @@ class SqliteHistory final : public ChannelHistory {
 
   Verdict peek(const Line& line) override {
     const std::int64_t channel = find_channel();
-    const bool known = is_known(channel, key_of(line.as_said), line.time) ||
-                       is_known(channel, key_of(line.without_nicknames), line.time);
+    const bool known = is_known(channel, sqlite_key(line.as_said), line.time) ||
+                       is_known(channel, sqlite_key(line.without_nicknames), line.time);
     return known ? Verdict::block : Verdict::keep;
   }
 
   bool forget(const Line& line) override {
-    const Key as_said = key_of(line.as_said);
-    const Key without_nicknames = key_of(line.without_nicknames);
+    const SqliteKey as_said = sqlite_key(line.as_said);
+    const SqliteKey without_nicknames = sqlite_key(line.without_nicknames);
     return database_.query("DELETE FROM lines WHERE channel = ? AND fingerprint IN (?, ?)")
                .bind(find_channel())
                .bind(as_said)
@@ -90,7 +80,7 @@ class SqliteHistory final : public ChannelHistory {
       database_.execute("PRAGMA incremental_vacuum");
       swept_to_ = end;
     });
-    if (swept_to_.size() <= sizeof(Key)) return false;
+    if (swept_to_.size() <= sizeof(SqliteKey)) return false;
     swept_to_.clear();
     return true;
   }
@@ -108,7 +98,7 @@ class SqliteHistory final : public ChannelHistory {
     return find_channel();
   }
 
-  bool is_known(std::int64_t channel, const Key& key, Time now) {
+  bool is_known(std::int64_t channel, const SqliteKey& key, Time now) {
     Query row =
         database_.query("SELECT last_said FROM lines WHERE channel = ? AND fingerprint = ?");
     return row.bind(channel).bind(key).next() && (!remember_ || row.time(0) > now - *remember_);
@@ -117,7 +107,7 @@ class SqliteHistory final : public ChannelHistory {
   /// Remembers a fingerprint, and says whether it was known.
   bool note(std::int64_t channel, Sighting sighting) {
     // Most lines are new, and then one walk down the tree is enough.
-    const Key key = key_of(sighting.fingerprint);
+    const SqliteKey key = sqlite_key(sighting.fingerprint);
     Query insert = database_.query("INSERT OR IGNORE INTO lines VALUES (?, ?, ?)");
     if (insert.bind(channel).bind(key).bind(sighting.time).run() > 0) return false;
     const bool known = is_known(channel, key, sighting.time);
@@ -130,12 +120,12 @@ class SqliteHistory final : public ChannelHistory {
   std::span<const Sighting> add_in_groups(std::int64_t channel,
                                           std::span<const Sighting> sightings) {
     static const std::string sql = upsert_sql(rows);
-    std::array<Key, rows> keys{};
+    std::array<SqliteKey, rows> keys{};
     for (; sightings.size() >= rows; sightings = sightings.subspan(rows)) {
       Query insert = database_.query(sql);
       insert.bind(channel);
       for (std::size_t i = 0; i < rows; ++i) {
-        keys[i] = key_of(sightings[i].fingerprint);
+        keys[i] = sqlite_key(sightings[i].fingerprint);
         insert.bind(keys[i]).bind(sightings[i].time);
       }
       insert.run();
@@ -148,7 +138,7 @@ class SqliteHistory final : public ChannelHistory {
     Query row = database_.query(
         "SELECT fingerprint FROM lines WHERE channel = ? AND fingerprint > ? "
         "ORDER BY fingerprint LIMIT 1 OFFSET 10000");
-    std::vector<std::uint8_t> end(sizeof(Key) + 1, 0xFF);
+    std::vector<std::uint8_t> end(sizeof(SqliteKey) + 1, 0xFF);
     if (row.bind(channel).bind(swept_to_).next())
       end.assign(row.bytes(0).begin(), row.bytes(0).end());
     return end;

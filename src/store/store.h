@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "moderation/standing.h"
+#include "store/desk.h"
 #include "store/ledger.h"
 #include "text/time.h"
 #include "unsaid/history.h"
@@ -97,6 +98,9 @@ class Store {
 
   /// What operators have changed and done. It shares the store's commits.
   virtual Ledger& ledger() = 0;
+
+  /// Judges groups of lines, and keeps receipts for retries. It shares the store's commits.
+  virtual Desk& desk() = 0;
 
   /// How long a call may wait for another process before it fails.
   virtual void set_patience(Seconds patience) = 0;

@@ -2,6 +2,7 @@
 
 #include "store/store.h"
 
+#include <array>
 #include <map>
 #include <random>
 
@@ -135,6 +136,109 @@ TEST_P(EachStore, HoldsMutes) {
   EXPECT_TRUE(store->mutes() == (std::vector{first, second}));
   store->remove_mute("#a", "*!a@host");
   EXPECT_TRUE(store->mutes() == std::vector{second});
+}
+
+/// Sends submissions of ann's in #a through a store's desk.
+class Clerk {
+ public:
+  explicit Clerk(Store& store) : desk_(store.desk()), history_(store.history("#a", {})) {}
+
+  Submission submission(const Line& said, std::optional<std::uint64_t> ticket = {}) const {
+    Submission made{.channel = "#a", .history = history_.get(), .person = "ann", .line = said};
+    if (ticket) made.ticket = line(*ticket, 0).as_said;
+    made.retry_window = 100s;
+    return made;
+  }
+
+  Submission after(void (Desk::*step)(Desk::Group), Submission one) const {
+    (desk_.*step)(std::array{&one});
+    return one;
+  }
+
+ private:
+  Desk& desk_;
+  std::unique_ptr<ChannelHistory> history_;
+};
+
+TEST_P(EachStore, LooksUpWithoutRecording) {
+  const Clerk clerk(*store);
+  const moderation::Standing standing{3, 1, 64s, Time(1000s)};
+  store->set_standing("#a", "ann", standing);
+  record(*store->history("#a", {}), line(1, 1));
+  Submission known = clerk.submission(line(2, 1), 7);
+  Submission unknown = clerk.submission(line(3, 3));
+  unknown.person = "bob";
+  known.wants_peek = unknown.wants_peek = true;
+  store->desk().look_up(std::array{&known, &unknown, &unknown});
+  EXPECT_TRUE(known.verdict == block && known.standing == standing && !known.receipt);
+  EXPECT_TRUE(unknown.verdict == keep && unknown.standing == moderation::Standing{});
+}
+
+TEST_P(EachStore, RecordsATicketOnce) {
+  const Clerk clerk(*store);
+  Submission first = clerk.submission(line(1, 1), 7);
+  Submission retry = first;
+  Submission copy = clerk.submission(line(2, 1), 8);
+  Submission plain = clerk.submission(line(2, 2));
+  Submission elsewhere = copy;
+  const auto other_history = store->history("#b", {});
+  elsewhere.channel = "#b";
+  elsewhere.history = other_history.get();
+  store->desk().record(std::array{&first, &retry, &copy, &plain, &elsewhere});
+  EXPECT_TRUE(first.verdict == keep && first.receipt == Receipt{keep});
+  EXPECT_TRUE(retry.verdict == keep && retry.receipt == Receipt{keep});
+  EXPECT_TRUE(copy.verdict == block && copy.receipt == Receipt{block});
+  EXPECT_TRUE(plain.verdict == block && !plain.receipt);
+  EXPECT_EQ(elsewhere.verdict, keep);
+  EXPECT_TRUE(clerk.after(&Desk::look_up, clerk.submission(line(2, 1), 8)).receipt ==
+              Receipt{block});
+}
+
+TEST_P(EachStore, SettlesATicketOnce) {
+  const Clerk clerk(*store);
+  const moderation::Standing struck{1, 0, 16s, Time(4s)};
+  Submission first = clerk.after(&Desk::record, clerk.submission(line(1, 1), 7));
+  first.new_standing = struck;
+  first.answer = "first";
+  Submission retry = first;
+  retry.standing = struck;
+  retry.new_standing = moderation::Standing{2, 0, 64s, Time(20s)};
+  retry.answer = "second";
+  store->desk().settle(std::array{&first, &retry});
+  for (const Submission& each : {first, retry}) {
+    EXPECT_TRUE(each.settled && each.standing == struck);
+    EXPECT_TRUE(each.receipt == (Receipt{keep, "first"}));
+  }
+  EXPECT_TRUE(store->standing("#a", "ann") == struck);
+}
+
+TEST_P(EachStore, SettlesOnlyOnTheLatestStanding) {
+  const Clerk clerk(*store);
+  const moderation::Standing latest{1, 0, 16s, Time(4s)};
+  store->set_standing("#a", "ann", latest);
+  Submission late = clerk.submission(line(1, 1), 7);
+  late.new_standing = moderation::Standing{};
+  late.answer = "done";
+  late = clerk.after(&Desk::settle, late);
+  EXPECT_TRUE(!late.settled && late.standing == latest && !late.receipt);
+  late = clerk.after(&Desk::settle, late);
+  EXPECT_TRUE(late.settled && late.receipt == (Receipt{keep, "done"}));
+  EXPECT_TRUE(store->standing("#a", "ann") == moderation::Standing{});
+  // The ticket was settled without its line, which a retry must not record either.
+  EXPECT_EQ(clerk.after(&Desk::record, late).history->peek(line(1, 1)), keep);
+}
+
+TEST_P(EachStore, LetsReceiptsExpire) {
+  const Clerk clerk(*store);
+  const auto verdict_at = [&](Seconds at) {
+    return clerk.after(&Desk::record, clerk.submission(line(1, 1, at), 7)).verdict;
+  };
+  EXPECT_EQ(verdict_at(0s), keep);
+  EXPECT_EQ(verdict_at(99s), keep);
+  EXPECT_EQ(verdict_at(100s), block);
+  EXPECT_TRUE(clerk.after(&Desk::look_up, clerk.submission(line(1, 1, 199s), 7)).receipt ==
+              Receipt{block});
+  EXPECT_FALSE(clerk.after(&Desk::look_up, clerk.submission(line(1, 1, 200s), 7)).receipt);
 }
 
 INSTANTIATE_TEST_SUITE_P(Store, EachStore, testing::Values("memory", "sqlite"),
