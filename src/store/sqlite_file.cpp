@@ -46,6 +46,16 @@ CREATE TABLE standings (
   muted_until INTEGER NOT NULL,
   PRIMARY KEY (channel, person)
 ) WITHOUT ROWID;
+CREATE TABLE dossiers (
+  channel TEXT NOT NULL,
+  person TEXT NOT NULL,
+  strikes INTEGER NOT NULL,
+  warnings INTEGER NOT NULL,
+  next_mute INTEGER NOT NULL,
+  muted_until INTEGER NOT NULL,
+  as_of INTEGER NOT NULL,
+  PRIMARY KEY (channel, person)
+) WITHOUT ROWID;
 CREATE TABLE receipts (
   ticket BLOB NOT NULL,
   channel TEXT NOT NULL,
