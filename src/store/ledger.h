@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "moderation/standing.h"
 #include "text/names.h"
 #include "text/time.h"
 
@@ -24,6 +25,15 @@ struct Action {
   std::string what;
 
   bool operator==(const Action&) const = default;
+};
+
+/// One person's standing as a council has agreed it.
+struct Dossier {
+  std::string person;
+  moderation::Standing standing;
+  std::chrono::sys_time<std::chrono::milliseconds> as_of;  ///< By the IRC server's clock.
+
+  bool operator==(const Dossier&) const = default;
 };
 
 class Ledger {
@@ -44,6 +54,12 @@ class Ledger {
 
   /// The latest `most` of one channel, or of all if `channel` is empty, oldest first.
   virtual std::vector<Action> actions(std::string_view channel, std::size_t most) = 0;
+
+  /// In no particular order.
+  virtual std::vector<Dossier> dossiers(std::string_view channel) = 0;
+
+  /// Replaces any that the person has in that channel.
+  virtual void put_dossier(std::string_view channel, const Dossier& dossier) = 0;
 };
 
 class Database;

@@ -36,7 +36,18 @@ class MemoryLedger final : public Ledger {
     return found;
   }
 
+  std::vector<Dossier> dossiers(std::string_view channel) override {
+    std::vector<Dossier> found;
+    for (const auto& [person, dossier] : dossiers_[std::string(channel)]) found.push_back(dossier);
+    return found;
+  }
+
+  void put_dossier(std::string_view channel, const Dossier& dossier) override {
+    dossiers_[std::string(channel)][dossier.person] = dossier;
+  }
+
  private:
+  std::map<std::string, std::map<std::string, Dossier>> dossiers_;
   std::map<std::pair<std::string, Override>, std::set<std::string>> overrides_;
   std::deque<Action> newest_first_;
 };

@@ -55,6 +55,35 @@ class SqliteLedger final : public Ledger {
     return found;
   }
 
+  std::vector<Dossier> dossiers(std::string_view channel) override {
+    std::vector<Dossier> found;
+    Query row = database_.query(
+        "SELECT person, strikes, warnings, next_mute, muted_until, as_of FROM dossiers "
+        "WHERE channel = ?");
+    row.bind(channel);
+    while (row.next()) {
+      found.push_back({.person = std::string(row.text(0)),
+                       .standing = {.strikes = static_cast<std::uint32_t>(row.number(1)),
+                                    .warnings = static_cast<std::uint32_t>(row.number(2)),
+                                    .next_mute = Seconds(row.number(3)),
+                                    .muted_until = row.time(4)},
+                       .as_of = Time() + std::chrono::milliseconds(row.number(5))});
+    }
+    return found;
+  }
+
+  void put_dossier(std::string_view channel, const Dossier& dossier) override {
+    database_.query("REPLACE INTO dossiers VALUES (?, ?, ?, ?, ?, ?, ?)")
+        .bind(channel)
+        .bind(dossier.person)
+        .bind(dossier.standing.strikes)
+        .bind(dossier.standing.warnings)
+        .bind(dossier.standing.next_mute.count())
+        .bind(dossier.standing.muted_until)
+        .bind(dossier.as_of.time_since_epoch().count())
+        .run();
+  }
+
  private:
   Database& database_;
 };
