@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "http/access.h"
+#include "http/limits.h"
+#include "http/message.h"
+#include "http/traffic.h"
+
+namespace unsaid::http {
+
+/// An HTTP/1.1 server on one thread. It works in rounds: it gathers the requests that have arrived,
+/// at most one from each connection, has them answered together, and only then sends the responses.
+class Server {
+ public:
+  /// Fills in each response. An exception from it ends `run`.
+  using Handler = std::function<void(std::span<Exchange>, const Traffic&)>;
+
+  /// Listens, or throws std::system_error.
+  Server(Access access, Limits limits, Handler handler);
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  ~Server();
+
+  /// Such as "http://127.0.0.1:8080". If port 0 was asked for, it has the one that was given.
+  const std::string& url() const;
+
+  /// From now on SIGTERM or SIGINT makes it stop listening, and finish the requests in hand. A
+  /// second one is like `stop`.
+  void finish_on_signals();
+
+  void run();
+
+  /// Makes `run` return at once. Any thread may call it.
+  void stop();
+
+ private:
+  class Loop;
+  std::unique_ptr<Loop> loop_;
+};
+
+}  // namespace unsaid::http
