@@ -6,6 +6,7 @@ unsaid_layer(store
     database.cpp
     expiring_history.cpp
     local_desk.cpp
+    memory_histories.cpp
     memory_ledger.cpp
     memory_receipts.cpp
     memory_store.cpp

@@ -1,40 +1,18 @@
 #include "store/memory_store.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
-#include "store/expiring_history.h"
 #include "store/local_desk.h"
+#include "store/memory_histories.h"
 
 namespace unsaid::store {
 namespace {
 
-class LastingHistory final : public ChannelHistory {
- public:
-  explicit LastingHistory(History& lines) : lines_(lines) {}
-
-  void record(std::span<const Line> lines, std::span<Verdict> verdicts) override {
-    lines_.record(lines, verdicts);
-  }
-  Verdict peek(const Line& line) override { return lines_.peek(line); }
-  bool forget(const Line& line) override { return lines_.forget(line); }
-  bool sweep(Time /*now*/) override { return true; }
-
-  void add(std::span<const Sighting> sightings) override {
-    for (const auto& [fingerprint, time] : sightings) {
-      const Line line{fingerprint, fingerprint, time};
-      Verdict ignored{};
-      lines_.record({&line, 1}, {&ignored, 1});
-    }
-  }
-
- private:
-  History& lines_;
-};
-
 class MemoryStore final : public Store {
  public:
-  explicit MemoryStore(std::size_t threads) : threads_(threads) {}
+  explicit MemoryStore(std::size_t threads) : histories_(threads) {}
 
   bool is_durable() const override { return false; }
   const Secret& secret() const override { return secret_; }
@@ -42,10 +20,7 @@ class MemoryStore final : public Store {
 
   std::unique_ptr<ChannelHistory> history(std::string_view channel,
                                           std::optional<Seconds> remember) override {
-    if (remember) return make_expiring_history(expiring_[std::string(channel)], *remember);
-    std::unique_ptr<History>& lines = lasting_[std::string(channel)];
-    if (!lines) lines = make_memory_history(threads_);
-    return std::make_unique<LastingHistory>(*lines);
+    return histories_.open(channel, remember);
   }
 
   moderation::Standing standing(std::string_view channel, std::string_view person) override {
@@ -58,6 +33,7 @@ class MemoryStore final : public Store {
     if (standing == moderation::Standing{}) {
       standings_.erase(Key(channel, person));
     } else {
+      if (standings_.size() >= memory_standing_limit) drop_stalest_standings();
       standings_[Key(channel, person)] = standing;
     }
   }
@@ -82,10 +58,18 @@ class MemoryStore final : public Store {
  private:
   using Key = std::pair<std::string, std::string>;
 
-  std::size_t threads_;
+  /// Drops the half whose last mute or warning ended soonest.
+  void drop_stalest_standings() {
+    std::vector<decltype(standings_)::iterator> all;
+    all.reserve(standings_.size());
+    for (auto each = standings_.begin(); each != standings_.end(); ++each) all.push_back(each);
+    const auto middle = all.begin() + std::ssize(all) / 2;
+    std::ranges::nth_element(all, middle, {}, [](auto each) { return each->second.muted_until; });
+    std::for_each(all.begin(), middle, [this](auto each) { standings_.erase(each); });
+  }
+
   Secret secret_ = random_secret();
-  std::map<std::string, std::unique_ptr<History>> lasting_;
-  std::map<std::string, std::shared_ptr<TimedLines>> expiring_;
+  MemoryHistories histories_;
   std::map<Key, moderation::Standing> standings_;
   std::map<Key, Mute> mutes_;
   std::unique_ptr<Ledger> ledger_ = make_memory_ledger();
