@@ -19,6 +19,7 @@ unsaid_layer(cli
     log_options.cpp
     parser.cpp
     report.cpp
+    serve.cpp
     store_check.cpp
     word_reader.cpp
   PRIVATE
@@ -28,6 +29,7 @@ unsaid_layer(cli
     unsaid::completion
     unsaid::bot
     unsaid::console
+    unsaid::http
     unsaid::io
     unsaid::replay
     unsaid::report)

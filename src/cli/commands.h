@@ -17,6 +17,7 @@ Command console_command();
 Command filter_command();
 Command learn_command();
 Command report_command();
+Command serve_command();
 Command store_check_command();
 
 }  // namespace unsaid::cli

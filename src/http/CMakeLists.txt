@@ -3,12 +3,21 @@ find_package(OpenSSL 3 REQUIRED)
 unsaid_layer(http
   SOURCES
     access.cpp
+    answer.cpp
+    channels.cpp
+    examiner.cpp
+    fields.cpp
+    judging.cpp
     message.cpp
     metrics.cpp
+    moderator.cpp
     monitor.cpp
     request_reader.cpp
+    routes.cpp
+    serve.cpp
     server.cpp
     session.cpp
+    store_watch.cpp
     traffic.cpp
   PUBLIC unsaid::config unsaid::store
   PRIVATE Boost::json OpenSSL::Crypto Threads::Threads unsaid::io)

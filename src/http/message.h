@@ -52,6 +52,7 @@ class Refusal : public std::runtime_error {
  public:
   Refusal(Status status, const std::string& cause) : std::runtime_error(cause), status_(status) {}
 
+  Status status() const { return status_; }
   Response response() const;
 
  private:

@@ -1,7 +1,14 @@
-add_library(http_test_support STATIC client.cpp)
-unsaid_configure(http_test_support)
-target_link_libraries(http_test_support PUBLIC irc_test_support)
+find_package(yaml-cpp REQUIRED)
 
-unsaid_test(http_transport THREADED
-  SOURCES monitor_test.cpp session_test.cpp
-  LINK http_test_support unsaid::http)
+add_library(http_test_support STATIC client.cpp running_server.cpp service.cpp)
+unsaid_configure(http_test_support)
+target_link_libraries(http_test_support PUBLIC Boost::json GTest::gtest irc_test_support unsaid::http)
+
+# These have threads of the product's in the test's own process.
+unsaid_test(http_threads THREADED
+  SOURCES judging_test.cpp monitor_test.cpp
+  LINK http_test_support)
+unsaid_test(http
+  SOURCES openapi_test.cpp routes_test.cpp serve_test.cpp session_test.cpp
+  LINK http_test_support yaml-cpp)
+add_dependencies(http_test unsaid)

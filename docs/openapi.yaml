@@ -1,0 +1,251 @@
+openapi: 3.0.3
+info:
+  title: unsaid
+  version: "1"
+  description: >-
+    Says whether a chat line is a repeat, before it is delivered. docs/http.md is the manual.
+    Lengths are in bytes of UTF-8. A later version may add fields and reasons to its answers.
+  license: { name: MIT }
+servers:
+  - url: http://127.0.0.1:8080
+security:
+  - token: []
+  - {} # A server on loopback need not have one.
+
+paths:
+  /v1/check:
+    post:
+      operationId: check
+      summary: Judge a line, remember it, and count any strike
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Check" }
+            example: { channel: lobby, author: ana, text: "bo: hello", nicks: [ana, bo], id: m1 }
+      responses:
+        "200": { $ref: "#/components/responses/Answer" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/NotJson" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/batch:
+    post:
+      operationId: batch
+      summary: Check lines as if they came one by one. If one is malformed, none is checked
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [checks]
+              additionalProperties: false
+              properties:
+                checks:
+                  type: array
+                  maxItems: 1000
+                  items: { $ref: "#/components/schemas/Check" }
+            example:
+              checks:
+                - { channel: lobby, author: bo, text: good morning }
+                - { channel: lobby, author: cy, text: Good morning! }
+      responses:
+        "200":
+          description: An answer for each check, in order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [results]
+                properties:
+                  results:
+                    type: array
+                    items: { $ref: "#/components/schemas/Answer" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/NotJson" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/peek:
+    post:
+      operationId: peek
+      summary: Judge a line and change nothing. It does not foresee strikes or floods
+      requestBody: { $ref: "#/components/requestBodies/Line" }
+      responses:
+        "200": { $ref: "#/components/responses/Answer" }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/NotJson" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/forget:
+    post:
+      operationId: forget
+      summary: Let a line be said again
+      requestBody: { $ref: "#/components/requestBodies/Line" }
+      responses:
+        "200":
+          description: Whether the history had the line.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [forgotten]
+                properties:
+                  forgotten: { type: boolean }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/NotJson" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /v1/pardon:
+    post:
+      operationId: pardon
+      summary: End an author's mute and clear their strikes
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/Fields"
+                - required: [channel, author]
+            example: { channel: lobby, author: cy }
+      responses:
+        "200":
+          description: Whether the author had a record.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [pardoned]
+                properties:
+                  pardoned: { type: boolean }
+        "400": { $ref: "#/components/responses/Malformed" }
+        "401": { $ref: "#/components/responses/NoToken" }
+        "413": { $ref: "#/components/responses/TooLarge" }
+        "415": { $ref: "#/components/responses/NotJson" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /healthz:
+    get:
+      operationId: health
+      summary: Whether the store answers
+      security: []
+      responses:
+        "200":
+          description: It does.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status]
+                properties:
+                  status: { type: string, enum: [ok] }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Other" }
+
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Figures for Prometheus
+      responses:
+        "200":
+          description: In its text format.
+          content:
+            text/plain:
+              schema: { type: string }
+        "401": { $ref: "#/components/responses/NoToken" }
+        default: { $ref: "#/components/responses/Other" }
+
+components:
+  securitySchemes:
+    token: { type: http, scheme: bearer }
+
+  requestBodies:
+    Line:
+      required: true
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Fields"
+              - required: [channel, text]
+          example: { channel: lobby, text: hello }
+
+  responses:
+    Answer:
+      description: The verdict.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Answer" } } }
+    Malformed:
+      description: The body is not JSON, is nested more than 8 deep, or has a wrong field.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    NoToken:
+      description: The server has a token, and the request does not bear it.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    TooLarge:
+      description: The body is over 1 MiB, or a field is over its limit.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    NotJson:
+      description: The Content-Type is not application/json.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    Unavailable:
+      description: The store is failing, or there are too many connections. Retry with the same id.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+    Other:
+      description: 403 for a foreign Host, 408 for a slow request, or 431 for a large header.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
+
+  schemas:
+    Name:
+      description: A whole number of up to 64 bits counts as its digits.
+      oneOf:
+        - { type: string, minLength: 1, maxLength: 256 }
+        - { type: integer }
+    Fields:
+      type: object
+      additionalProperties: false
+      properties:
+        channel: { $ref: "#/components/schemas/Name" }
+        author: { $ref: "#/components/schemas/Name" }
+        text: { type: string, maxLength: 65536 }
+        nicks:
+          description: The people whom the line may name. Their names do not make it new.
+          type: array
+          maxItems: 10000
+          items: { $ref: "#/components/schemas/Name" }
+        id: { $ref: "#/components/schemas/Name" }
+    Check:
+      allOf:
+        - $ref: "#/components/schemas/Fields"
+        - required: [channel, author, text]
+    Answer:
+      type: object
+      required: [verdict, reason, sanction, strikes, mute_seconds]
+      properties:
+        verdict: { type: string, enum: [keep, block] }
+        reason:
+          type: string
+          enum: [new, exempt, short, allowed, no-flood, repeat, flood, raid, muted]
+        sanction:
+          description: What this very line earned.
+          type: string
+          enum: [none, warning, mute]
+        strikes: { type: integer, description: The author's in this channel so far. }
+        mute_seconds: { type: integer, description: What is left of the author's mute. }
+    Error:
+      type: object
+      required: [error]
+      properties:
+        error: { type: string }

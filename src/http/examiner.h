@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "http/answer.h"
+#include "http/channels.h"
+#include "http/fields.h"
+
+namespace unsaid::http {
+
+/// How long a request's answer is kept for a retry.
+inline constexpr Seconds retry_window = std::chrono::hours(1);
+
+/// One line, with all that is needed to judge it, and without its text.
+struct Check {
+  Channel* channel;
+  std::string author;
+  bool exempt;
+  Line line;
+  moderation::Wording wording;
+  std::optional<Fingerprint> ticket;  ///< The same for a retry, and another for an edit.
+
+  /// What the policy says of the line if the history knows it. It is asked only once, since asking
+  /// counts towards a flood.
+  std::optional<moderation::Reason> if_repeat;
+
+  Answer answer;
+  bool is_retry = false;
+};
+
+/// Turns clients' lines into checks. It does not touch the store.
+class Examiner {
+ public:
+  Examiner(Rules rules, const Secret& secret);
+
+  Check read(Channel& channel, const Fields& fields, Time now);
+
+ private:
+  Fingerprint ticket_of(const Channel& channel, const Fields& fields, const Line& line);
+
+  Rules rules_;
+  r9k::Fingerprinter fingerprinter_;
+  r9k::Batch batch_;
+  r9k::Nicknames nobody_;
+  std::string scratch_;
+};
+
+}  // namespace unsaid::http

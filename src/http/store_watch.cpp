@@ -1,0 +1,69 @@
+#include "http/store_watch.h"
+
+#include <string>
+#include <thread>
+#include <utility>
+
+namespace unsaid::http {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto slow = 100ms;
+
+/// A store that takes reads and refuses writes fails and recovers with every other round.
+constexpr auto report_interval = 10s;
+
+}  // namespace
+
+StoreWatch::StoreWatch(store::Store& store, Log log) : store_(store), log_(std::move(log)) {
+  store_.set_patience(patience);
+}
+
+StoreWatch::~StoreWatch() {
+  stopping_ = true;
+  if (recovery_.valid()) recovery_.wait();
+}
+
+bool StoreWatch::attempt(const std::function<void()>& work) {
+  if (recovery_.valid()) {
+    if (recovery_.wait_for(0s) != std::future_status::ready) return false;
+    recovery_.get();
+  }
+  const Clock::time_point start = Clock::now();
+  try {
+    store_.transact(work);
+    up_ = true;
+    if (std::exchange(reported_, false)) log_("the store works again");
+  } catch (const store::StoreError& error) {
+    up_ = false;
+    ++failures_;
+    if (start >= quiet_until_) {
+      log_(std::string("answering 503 until the store works: ") + error.what());
+      reported_ = true;
+      quiet_until_ = start + report_interval;
+    }
+    if (Clock::now() - start > slow) {
+      recovery_ = std::async(std::launch::async, [this] { wait_for_recovery(); });
+    }
+  }
+  return up_;
+}
+
+void StoreWatch::touch() {
+  store_.standing("healthz", "healthz");
+}
+
+void StoreWatch::wait_for_recovery() {
+  while (!stopping_) {
+    try {
+      store_.transact([this] { touch(); });
+      return;
+    } catch (const store::StoreError&) {
+      std::this_thread::sleep_for(slow);
+    }
+  }
+}
+
+}  // namespace unsaid::http

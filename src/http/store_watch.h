@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <future>
+#include <string_view>
+
+#include "store/store.h"
+
+namespace unsaid::http {
+
+using Log = std::function<void(std::string_view)>;
+
+/// Keeps a failing store from holding up a server. One that fails quickly is tried again with each
+/// round. One that fails slowly is left to another thread until it works, and meanwhile every round
+/// fails at once.
+class StoreWatch {
+ public:
+  /// The longest that the store may wait for a lock or a reply.
+  static constexpr Seconds patience{1};
+
+  /// `store` must outlive it, and be used only through `attempt`.
+  StoreWatch(store::Store& store, Log log);
+  StoreWatch(const StoreWatch&) = delete;
+  StoreWatch& operator=(const StoreWatch&) = delete;
+  ~StoreWatch();
+
+  /// Runs `work` as one commit, and says whether that succeeded.
+  bool attempt(const std::function<void()>& work);
+
+  /// For `work` that would not otherwise reach the store.
+  void touch();
+
+  bool was_up() const { return up_; }
+  std::uint64_t failures() const { return failures_; }
+
+ private:
+  void wait_for_recovery();
+
+  store::Store& store_;
+  Log log_;
+  bool up_ = true;
+  std::uint64_t failures_ = 0;
+  std::chrono::steady_clock::time_point quiet_until_;
+  bool reported_ = false;
+  std::atomic<bool> stopping_ = false;
+  std::future<void> recovery_;  // While it runs, the store is its alone.
+};
+
+}  // namespace unsaid::http

@@ -1,0 +1,256 @@
+// What each route answers, with no socket and a clock that the tests move.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "http/limits.h"
+#include "http/service.h"
+#include "store/memory_store.h"
+#include "store/sqlite_file.h"
+#include "support/files.h"
+
+namespace unsaid::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+const std::string fresh = "keep new none 0 0";
+
+TEST(Check, MutesForARepeatAndRemembersNothingSaidDuringTheMute) {
+  Service service;
+  EXPECT_EQ(service.post("/v1/check", line_json("ana", "Hello!")).body,
+            R"({"verdict":"keep","reason":"new","sanction":"none","strikes":0,"mute_seconds":0})"
+            "\n");
+  EXPECT_EQ(service.check("bo", "hello"), "block repeat mute 1 4");
+  service.now += 3s;
+  EXPECT_EQ(service.check("bo", "hello"), "block muted none 1 1");
+  EXPECT_EQ(service.check("bo", "sorry"), "block muted none 1 1");
+  EXPECT_EQ(service.ask("/v1/check", line_json("bo", "hello", "", "#other")), fresh);
+  service.now += 1s;
+  EXPECT_EQ(service.check("bo", "sorry"), "keep new none 1 0");
+  EXPECT_EQ(service.ask("/v1/check", line_json("bo", "sorry", "", "#ROOM")),
+            "block repeat mute 2 16");
+}
+
+TEST(Check, RemovesOnlyTheNicknamesThatComeWithTheLine) {
+  Service service;
+  const auto say = [&](const char* author, const char* text, const char* nicks) {
+    return service.ask(
+        "/v1/check", fmt::format(R"({{"channel":7,"author":"{}","text":"{}","nicks":{}}})", author,
+                                 text, nicks));
+  };
+  EXPECT_EQ(say("a", "Zed: try it again", R"(["zed"])"), fresh);
+  EXPECT_EQ(say("b", "try it again @yan", R"(["Yan", 42])"), "block repeat mute 1 4");
+  EXPECT_EQ(say("c", "yan try it again", "null"), fresh);
+  EXPECT_EQ(say("d", "zed: try it again", "[]"), "block repeat mute 1 4");
+  EXPECT_EQ(say("e", R"(try\nit\r\nagain)", "[]"), "block repeat mute 1 4");
+}
+
+TEST(Check, FollowsEachChannelsSettings) {
+  Service service(
+      "exempt = ['Helper']\nallowed_phrases = ['thanks']\nwarnings = 1\n"
+      "[channels.'#Brief']\nremember = '1m'\nmin_length = 3\n");
+  for (const char* text : {"thanks", "ok", "hello"}) service.check("ana", text);
+  EXPECT_EQ(service.check("helper", "hello"), "keep exempt none 0 0");
+  EXPECT_EQ(service.check("bo", "Thanks!"), "keep allowed none 0 0");
+  EXPECT_EQ(service.check("bo", "ok"), "block repeat warning 1 0");
+  EXPECT_EQ(service.check("bo", "ok"), "block repeat mute 2 4");
+
+  const std::string ok = line_json("bo", "ok", "", "#brief");
+  EXPECT_EQ(service.ask("/v1/check", ok), fresh);
+  EXPECT_EQ(service.ask("/v1/check", ok), "keep short none 0 0");
+  service.now += 1min;
+  EXPECT_EQ(service.ask("/v1/check", ok), fresh);
+}
+
+TEST(Check, CountsFloodsByChannelAndNotRetriesOrPeeks) {
+  Service service("preset = 'gentle'");
+  const std::string text = "would anybody like to buy my coins";
+  for (const char* channel : {"#a", "#b", "#c"}) {
+    EXPECT_EQ(service.ask("/v1/check", line_json("ana", text, "", channel)), fresh);
+  }
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_EQ(service.check("ana", text, "1"), fresh);
+    EXPECT_EQ(service.ask("/v1/peek", line_json("ana", text)), "keep no-flood none 0 0");
+  }
+  EXPECT_EQ(service.check("ana", text, "2"), "keep no-flood none 0 0");
+  EXPECT_EQ(service.check("ana", text, "3"), "block flood mute 1 30");
+}
+
+TEST(Check, GivesARetryTheSameAnswerForAnHour) {
+  Service service;
+  for (const auto pause : {0s, 2s, 3597s}) {
+    service.now += pause;
+    EXPECT_EQ(service.check("ana", "hello", "1"), fresh);
+    EXPECT_EQ(service.check("bo", "hello", "1"), "block repeat mute 1 4");
+    EXPECT_EQ(service.check("bo", "sorry", "2"), "block muted none 1 4");
+  }
+  service.now += 1s;
+  EXPECT_EQ(service.check("bo", "hello", "1"), "block repeat mute 2 16");
+}
+
+TEST(Check, JudgesAnEditAfreshUnlessTheRulesSeeNoChange) {
+  Service service;
+  service.check("bo", "taken");
+  EXPECT_EQ(service.check("ana", "helo there", "1"), fresh);
+  EXPECT_EQ(service.check("ana", "hello there", "1"), fresh);
+  EXPECT_EQ(service.check("ana", "Hello there.", "1"), fresh);
+  EXPECT_EQ(service.check("ana", "taken", "1"), "block repeat mute 1 4");
+  EXPECT_EQ(service.check("cy", "hello there"), "block repeat mute 1 4");
+}
+
+TEST(Batch, AnswersInOrder) {
+  Service service;
+  const std::string body =
+      batch_json({line_json("ana", "one", "1"), line_json("ana", "one", "1"),
+                  line_json("bo", "one"), line_json("bo", "two"), line_json("ana", "two")});
+  EXPECT_THAT(gists(service.post("/v1/batch", body).body),
+              ElementsAre(fresh, fresh, "block repeat mute 1 4", "block muted none 1 4", fresh));
+  EXPECT_EQ(service.ask("/v1/batch", batch_json({})), R"(200 {"results":[]})");
+}
+
+TEST(Batch, RecordsNothingIfOneLineIsMalformedAndSparesItsNeighbours) {
+  Service service;
+  const std::vector<http::Response> responses =
+      service.round({json_post("/v1/check", line_json("ana", "one")),
+                     json_post("/v1/batch", batch_json({line_json("bo", "two"), "{}"})),
+                     json_post("/v1/check", line_json("cy", "two"))});
+  EXPECT_THAT(gists(responses[0].body), ElementsAre(fresh));
+  EXPECT_THAT(responses[1].body, HasSubstr("checks[1]: 'channel' is missing"));
+  EXPECT_THAT(gists(responses[2].body), ElementsAre(fresh));
+}
+
+TEST(Peek, RecordsNothingAndStrikesNobody) {
+  Service service;
+  EXPECT_EQ(service.ask("/v1/peek", R"({"channel":"#room","text":"hello"})"), fresh);
+  EXPECT_EQ(service.ask("/v1/peek", line_json("ana", "hello", "1")), fresh);
+  EXPECT_EQ(service.check("ana", "hello"), fresh);
+  EXPECT_EQ(service.ask("/v1/peek", line_json("bo", "hello", "2")), "block repeat none 0 0");
+  EXPECT_EQ(service.check("bo", "hello", "2"), "block repeat mute 1 4");
+  EXPECT_EQ(service.ask("/v1/peek", line_json("bo", "other")), "block muted none 1 4");
+}
+
+TEST(ForgetAndPardon, UndoALineAndARecord) {
+  Service service;
+  service.check("ana", "hello");
+  service.check("bo", "hello");
+  const std::string line = R"({"channel":"#Room","text":"HELLO"})";
+  const std::string author = R"({"channel":"#Room","author":"bo"})";
+  EXPECT_EQ(service.ask("/v1/forget", line), R"(200 {"forgotten":true})");
+  EXPECT_EQ(service.ask("/v1/forget", line), R"(200 {"forgotten":false})");
+  EXPECT_EQ(service.ask("/v1/pardon", author), R"(200 {"pardoned":true})");
+  EXPECT_EQ(service.ask("/v1/pardon", author), R"(200 {"pardoned":false})");
+  EXPECT_EQ(service.check("bo", "hello"), fresh);
+}
+
+TEST(Routes, SayWhatIsWrongWithABody) {
+  const std::string start = R"({"channel":"c","author":"a","text":"t",)";
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "400 .*not JSON"},
+      {line_json("a", "t") + "x", "400 .*not JSON in UTF-8: extra data, after 43 bytes"},
+      {line_json("a", "caf\xE9"), "400 .*not JSON in UTF-8"},
+      {"[]", "400 .*expected a JSON object"},
+      {std::string(100'000, '['), "400 .*deeper than the limit of 8"},
+      {R"({"channel":"c","text":"t"})", "400 .*'author' is missing"},
+      {R"({"channel":"c","author":"a","text":null})", "400 .*'text' is missing"},
+      {R"({"channel":"c","author":"a","text":1})", "400 .*'text' must be a string"},
+      {line_json("", "t"), "400 .*'author' must be a string that is not empty"},
+      {start + R"("id":1.5})", "400 .*'id' must be"},
+      {start + R"("nicks":"bo"})", "400 .*'nicks' must be an array"},
+      {start + R"("nicks":[[]]})", "400 .*each of 'nicks' must be"},
+      {start + R"("nick\u001b":[]})", R"(400 .*no field 'nick\\\\x1B'; the nearest is 'nicks')"},
+      {line_json(std::string(http::name_limit + 1, 'a'), "t"), "413 .*'author' is over"},
+      {line_json("a", std::string(http::text_limit + 1, 't')), "413 .*limit of 65,536 bytes"}};
+  Service service;
+  for (const auto& [body, expected] : cases) {
+    EXPECT_THAT(service.ask("/v1/check", body), testing::ContainsRegex(expected));
+  }
+  EXPECT_THAT(service.ask("/v1/batch", "[]"), StartsWith("400"));
+  EXPECT_EQ(service.ask("/v1/check", "\xEF\xBB\xBF" + line_json("a", "t") + "\r\n"), fresh);
+  EXPECT_EQ(service.check("a", ""), fresh);
+}
+
+TEST(Routes, TakeOnlyWhatABrowserMustAskLeaveToSend) {
+  Service service;
+  const auto status_for = [&](const char* type) {
+    http::Request request = json_post("/v1/peek", line_json("a", "t"));
+    request.content_type = type;
+    return static_cast<int>(service.round({request}).at(0).status);
+  };
+  EXPECT_EQ(status_for("Application/JSON ; charset=utf-8"), 200);
+  for (const char* type :
+       {"", "text/plain", "text/plain; application/json", "application/x-www-form-urlencoded"}) {
+    EXPECT_EQ(status_for(type), 415) << type;
+  }
+  EXPECT_EQ(service.round({{.method = "OPTIONS", .path = "/v1/check"}}).at(0).allow, "POST");
+}
+
+TEST(Metrics, CountLinesStrikesAndRetries) {
+  Service service;
+  service.check("ana", "hello");
+  for (const char* id : {"1", "1", "1", "2"}) service.check("bo", "hello", id);
+  const std::string metrics = service.get("/metrics").body;
+  for (const char* line : {"\nunsaid_lines_total{verdict=\"keep\",reason=\"new\"} 1\n",
+                           "\nunsaid_lines_total{verdict=\"block\",reason=\"repeat\"} 1\n",
+                           "\nunsaid_lines_total{verdict=\"block\",reason=\"muted\"} 1\n",
+                           "\nunsaid_lines_total{verdict=\"block\",reason=\"raid\"} 0\n",
+                           "\nunsaid_retries_total 2\n", "\nunsaid_strikes_total 1\n"}) {
+    EXPECT_THAT(metrics, HasSubstr(line));
+  }
+}
+
+TEST(Memory, ChannelsStayApartAndKeepTheirLinesHoweverManyThereAre) {
+  for (const char* toml : {"", "remember = '1h'"}) {
+    Service service(toml);
+    for (const std::string& expected : {fresh, std::string("block repeat mute 1 4")}) {
+      for (std::size_t i = 0; i < http::Channels::most_kept + 100; ++i) {
+        ASSERT_EQ(service.ask("/v1/check", line_json("ana", "hi", "", std::to_string(i))),
+                  expected);
+      }
+    }
+    EXPECT_EQ(service.ask("/v1/forget", line_json("-", "hi", "", "999")),
+              R"(200 {"forgotten":true})");
+    EXPECT_EQ(service.ask("/v1/peek", line_json("bo", "hi", "", "999")), fresh);
+    EXPECT_EQ(service.ask("/v1/peek", line_json("bo", "hi", "", "998")), "block repeat none 0 0");
+  }
+}
+
+TEST(Memory, OnlySoManyChannelsAreKept) {
+  http::Channels channels{config::Settings()};
+  for (std::size_t i = 0; i < 3 * http::Channels::most_kept; ++i) {
+    channels.find(std::to_string(i)).half_swept = i > http::Channels::most_kept;
+    channels.trim();
+    ASSERT_LE(channels.size(), http::Channels::most_kept);
+  }
+}
+
+TEST(Memory, TheMemoryStoreDropsItsStalestStandings) {
+  const auto store = store::make_memory_store(1);
+  for (std::size_t i = 0; i <= store::memory_standing_limit; ++i) {
+    store->set_standing("c", std::to_string(i), {.strikes = 1, .muted_until = Time(Seconds(i))});
+  }
+  EXPECT_EQ(store->standing("c", std::to_string(store::memory_standing_limit / 2 - 1)).strikes, 0);
+  EXPECT_EQ(store->standing("c", std::to_string(store::memory_standing_limit / 2)).strikes, 1);
+}
+
+TEST(Memory, ExpiredLinesAndReceiptsLeaveTheFile) {
+  const Scratch scratch;
+  const auto store = store::open_store(scratch.path("store.db"), Rules::chat);
+  Service service("remember = '1h'", *store);
+  for (int hour = 0; hour < 4; ++hour, service.now += 1h) {
+    std::vector<std::string> lines(http::batch_limit);
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      lines[i] = line_json("ana", fmt::format("line {} {}", hour, i), "id");
+    }
+    service.post("/v1/batch", batch_json(lines));
+  }
+  const store::StoreFile file = store::open_store_file(scratch.path("store.db"), std::nullopt);
+  EXPECT_EQ(file.database->number("SELECT count(*) FROM lines"), http::batch_limit);
+  EXPECT_EQ(file.database->number("SELECT count(*) FROM receipts"), http::batch_limit);
+}
+
+}  // namespace
+}  // namespace unsaid::test
