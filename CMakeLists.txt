@@ -33,6 +33,7 @@ if(UNSAID_PROGRAM)
   add_subdirectory(src/bot)
   add_subdirectory(src/console)
   add_subdirectory(src/cli)
+  add_subdirectory(plugins/inspircd)
 endif()
 
 if(UNSAID_TESTS)

@@ -65,12 +65,16 @@ class Client {
     return {piece.data(), static_cast<std::size_t>(size)};
   }
 
+  /// InspIRCd sends no more until the last is acknowledged, which could otherwise take 40 ms.
+  void acknowledge() const {
+    const int once = 2;
+    ::setsockopt(descriptor(), IPPROTO_TCP, TCP_QUICKACK, &once, sizeof once);
+  }
+
   /// Drops all up to the end of `text`.
   void await(std::string_view text) {
     while (unread_.find(text) == std::string::npos) {
-      // InspIRCd sends no more until the last is acknowledged, which could take 40 ms.
-      const int once = 2;
-      ::setsockopt(descriptor(), IPPROTO_TCP, TCP_QUICKACK, &once, sizeof once);
+      acknowledge();
       unread_ += receive();
     }
     unread_.erase(0, unread_.find(text) + text.size());

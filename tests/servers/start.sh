@@ -5,8 +5,9 @@
 #   start.sh ngircd|inspircd|anope FOLDER PORT [TLS_PORT LINK_PORT]
 #
 # FOLDER gets the configuration and server.log. If it holds extra.conf, that starts the
-# configuration. TLS_PORT needs server.crt and server.key there. For anope, PORT is InspIRCd's
-# LINK_PORT. scripts/test unpacks the servers into build/servers; UNSAID_SERVERS names another root.
+# configuration. If it holds a folder "modules", InspIRCd can load those as well as its own.
+# TLS_PORT needs server.crt and server.key there. For anope, PORT is InspIRCd's LINK_PORT.
+# scripts/test unpacks the servers into build/servers; UNSAID_SERVERS names another root.
 set -euo pipefail
 
 server=$1 folder=$2 port=$3 tls_port=${4:-} link_port=${5:-}
@@ -19,6 +20,12 @@ fi
 root=$(realpath "$root")
 cd "$folder"
 
+modules=$root/usr/lib/inspircd/modules
+if [[ -d modules ]]; then
+  ln -sf "$modules"/*.so modules
+  modules=$PWD/modules
+fi
+
 templates=("$here/$server.conf")
 if [[ -n $tls_port ]]; then templates+=("$here/$server-secure.conf"); fi
 if [[ -f extra.conf ]]; then templates=(extra.conf "${templates[@]}"); fi
@@ -27,7 +34,7 @@ text=${text//@PORT@/$port}
 text=${text//@TLS_PORT@/$tls_port}
 text=${text//@LINK_PORT@/$link_port}
 text=${text//@FOLDER@/"$PWD"}
-printf '%s\n' "${text//@ROOT@/"$root"}" >server.conf
+printf '%s\n' "${text//@MODULES@/"$modules"}" >server.conf
 
 case $server in
   ngircd) options=(--nodaemon --config "$PWD/server.conf") ;;

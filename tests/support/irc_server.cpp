@@ -3,6 +3,8 @@
 #include <sys/socket.h>
 
 #include <chrono>
+#include <csignal>
+#include <filesystem>
 #include <stdexcept>
 #include <thread>
 
@@ -73,7 +75,20 @@ IrcServer::IrcServer(Options options) : options_(std::move(options)) {
   if (!options_.certified_address.empty()) {
     make_certificate(folder_, "server", options_.certified_address);
   }
+  if (const std::filesystem::path module = options_.module; !module.empty()) {
+    const std::filesystem::path modules = folder_.path("modules");
+    std::filesystem::create_directory(modules);
+    std::filesystem::create_symlink(module, modules / module.filename());
+  }
   restart();
+}
+
+int IrcServer::stop() {
+  if (!server_) throw std::logic_error("the server has been stopped already");
+  server_->signal(SIGTERM);
+  const int status = server_->wait().status;
+  server_.reset();
+  return status;
 }
 
 void IrcServer::restart() {

@@ -41,6 +41,7 @@ class IrcServer {
     std::string program;            ///< "ngircd" or "inspircd".
     std::string extra_settings;     ///< In that server's own syntax.
     std::string certified_address;  ///< If not empty, InspIRCd also offers TLS and a link.
+    std::string module;             ///< The path of one more module that InspIRCd can load.
   };
 
   explicit IrcServer(Options options);
@@ -48,6 +49,9 @@ class IrcServer {
   std::uint16_t port() const { return port_.number(); }
   std::uint16_t tls_port() const { return tls_port_.number(); }
   std::string certificate() const { return folder_.path("server.crt"); }
+
+  /// Ends it with SIGTERM, and returns its exit status.
+  int stop();
 
   /// Kills it, and starts it again on the same ports.
   void restart();

@@ -1,0 +1,37 @@
+#include "plugin/alarm.h"
+
+#include <fmt/core.h>
+
+#include "text/printable.h"
+
+namespace unsaid::plugin {
+namespace {
+
+/// Any further causes wait for a reminder.
+constexpr std::size_t cause_limit = 4;
+
+}  // namespace
+
+void Alarm::raise(std::string_view cause, std::uint64_t lines, irc::Instant now) {
+  lines_ += lines;
+  last_raised_ = now;
+  if (told_.size() < cause_limit && !told_.contains(cause)) {
+    told_.emplace(cause);
+    notices_.push_back("unsaid is delivering lines unjudged: " + text::printable(cause));
+  } else if (now - last_told_ >= reminder_interval) {
+    notices_.push_back(fmt::format("unsaid is still delivering lines unjudged, {} so far: {}",
+                                   text::with_commas(lines_), text::printable(cause)));
+  } else {
+    return;
+  }
+  last_told_ = now;
+}
+
+void Alarm::tick(irc::Instant now) {
+  if (told_.empty() || now - last_raised_ < calm) return;
+  told_.clear();
+  notices_.push_back(fmt::format("unsaid is judging again, after {} delivered unjudged",
+                                 text::counted(std::exchange(lines_, 0), "line")));
+}
+
+}  // namespace unsaid::plugin

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "plugin/errand.h"
+#include "store/store.h"
+
+namespace unsaid::plugin {
+
+/// Carries out errands on a store, for as long as that takes. Any call can throw.
+class Books {
+ public:
+  Books(std::string address, Rules rules);
+
+  const Secret& secret() const { return store_->secret(); }
+
+  /// Makes them one commit, and only then answers. If it throws, it has answered none. With no
+  /// errands it only finds out whether the store works.
+  void carry_out(std::span<Errand> errands);
+
+  /// Frees some of one channel's expired lines, and forgets the channels that are gone.
+  void tidy(Time now);
+
+  bool is_copying() const { return !copies_.empty(); }
+
+  /// Takes the next small step of a copy. It does not throw.
+  void copy_some();
+
+ private:
+  struct View {
+    std::weak_ptr<const Terms> terms;
+    std::unique_ptr<store::ChannelHistory> history;
+  };
+  struct Copying {
+    std::string channel;
+    Copy copy;
+    std::unique_ptr<SnapshotReader> reader;
+  };
+
+  store::ChannelHistory& history(const std::shared_ptr<const Terms>& channel);
+  void remember(std::span<const Errand> errands);
+  Finding consult(const Errand& errand, const std::string& person);
+
+  std::string address_;
+  std::unique_ptr<store::Store> store_;
+  std::map<std::string, View> views_;
+  std::string last_swept_;
+  std::deque<Copying> copies_;
+};
+
+}  // namespace unsaid::plugin

@@ -1,0 +1,63 @@
+// What the server's loop can ask of the store's thread.
+#pragma once
+
+#include <future>
+#include <memory>
+#include <string>
+#include <variant>
+
+#include "irc/clock.h"
+#include "moderation/standing.h"
+#include "plugin/snapshot.h"
+
+namespace unsaid::plugin {
+
+/// A channel and its policy. It never changes, so both threads may read it.
+struct Terms {
+  std::string key;
+  moderation::Policy policy;
+};
+
+/// What is known of a line and its author.
+struct Finding {
+  moderation::Standing standing;
+  Verdict history = Verdict::keep;  ///< Means nothing if the author is muted.
+};
+
+/// Remembers a line.
+struct Remember {};
+
+/// Reads the author's standing and, unless they are muted, looks the line up and remembers it.
+struct Consult {
+  std::string person;
+  std::promise<Finding> finding;
+};
+
+struct Strike {
+  std::string person;
+  irc::Date date;
+};
+
+/// Reads the whole channel, with all that earlier errands did. The result is null if it cannot.
+struct Copy {
+  std::promise<std::unique_ptr<Snapshot>> snapshot;
+};
+
+struct Errand {
+  std::shared_ptr<const Terms> channel;
+  Line line;
+  std::variant<Remember, Consult, Strike, Copy> kind;
+};
+
+/// moderation::strike for a clock with fractions: a mute is never shorter than it is said to be,
+/// and a warning silences nobody.
+inline moderation::Sanction strike_at(const moderation::Policy& policy,
+                                      moderation::Standing& standing, irc::Date date) {
+  const Time now = std::chrono::floor<Seconds>(date);
+  if (standing.is_muted(now)) return {};
+  const auto sanction = moderation::strike(policy, standing, std::chrono::ceil<Seconds>(date));
+  if (sanction.kind == moderation::Sanction::Kind::warning) standing.muted_until = now;
+  return sanction;
+}
+
+}  // namespace unsaid::plugin

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "config/settings.h"
+#include "plugin/alarm.h"
+#include "plugin/room.h"
+
+namespace unsaid::plugin {
+
+struct Setup {
+  static constexpr std::chrono::milliseconds usual_wait{100};
+  static constexpr std::chrono::milliseconds longest_wait{60'000};
+
+  /// Takes the values of the tag `<unsaid>`, each empty if it is not given, and reads the settings
+  /// file. Throws text::InputError.
+  static Setup read(const std::string& store, const std::string& config, const std::string& wait);
+
+  std::string store;
+  config::Settings settings;
+  std::chrono::milliseconds wait = usual_wait;
+};
+
+/// The whole module, but for the server's own types. It is for the server's thread, and no call
+/// waits on the store for longer than the setup allows.
+class Gate {
+ public:
+  /// The store is opened at the first call that needs it. By then a server that was started as root
+  /// has given that up, so the files get the right owner.
+  explicit Gate(Setup setup) : setup_(std::move(setup)) {}
+
+  /// Another store, or other rules, close all the rooms.
+  void configure(Setup setup);
+
+  /// Null unless it is open.
+  Room* room(std::string_view channel);
+  Room& open(std::string_view channel);
+  void close(std::string_view channel);
+
+  /// Room::judge, except that on trouble the line passes and the alarm is raised.
+  std::optional<std::string> judge(Room& room, const Speaker& speaker, std::string_view text,
+                                   irc::Now now);
+
+  /// Call it every second.
+  void tick(irc::Instant now);
+
+  Alarm& alarm() { return alarm_; }
+
+  /// See Clerk::drain.
+  bool drain(std::chrono::milliseconds limit) { return clerk().drain(limit); }
+
+ private:
+  Clerk& clerk();
+
+  Setup setup_;
+  Alarm alarm_;
+  std::unique_ptr<Clerk> clerk_;
+  std::map<std::string, Room> rooms_;  // By config::channel_key.
+};
+
+}  // namespace unsaid::plugin

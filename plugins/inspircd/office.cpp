@@ -1,0 +1,146 @@
+#include "plugin/office.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace unsaid::plugin {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = irc::Instant::clock;
+
+/// Errands that nobody waits for are gathered, since a large commit costs little more than a small.
+constexpr auto gathering = 50ms;
+constexpr auto retry_interval = 250ms;
+constexpr auto tidying_interval = 2s;
+
+/// Errands are not kept for ever, in case it is one of them that the store cannot do.
+constexpr auto keeping = 1min;
+
+}  // namespace
+
+void Office::work() {
+  std::unique_lock lock(mutex_);
+  while (!closing_ || !queue_.empty() || !in_hand_.empty()) {
+    const bool due = Clock::now() >= next_turn();
+    if (due) take_turn(lock);
+    if (books_ && books_->is_copying()) {
+      lock.unlock();
+      books_->copy_some();
+      lock.lock();
+    } else if (!due) {
+      idle_ = in_hand_.empty();
+      progressed_.notify_all();
+      called_.wait_until(lock, next_turn());
+      idle_ = false;
+    }
+  }
+  lock.unlock();
+  books_.reset();
+  lock.lock();
+  closed_ = true;
+  progressed_.notify_all();
+}
+
+irc::Instant Office::next_turn() const {
+  if (failure_) return rest_until_;
+  if (queue_.empty()) return next_tidying_;
+  return awaited_ || closing_ ? irc::Instant() : rest_until_;
+}
+
+void Office::take_turn(std::unique_lock<std::mutex>& lock) {
+  if (in_hand_.empty()) {
+    in_hand_.swap(queue_);
+  } else if (in_hand_.size() < queue_limit) {
+    std::ranges::move(std::exchange(queue_, {}), std::back_inserter(in_hand_));
+  }
+  // A strike may follow an answer, and should not have to wait.
+  const bool rests = !std::exchange(awaited_, false) && !in_hand_.empty();
+  lock.unlock();
+
+  std::optional<std::string> failure = attempt();
+  const irc::Instant now = Clock::now();
+  if (failure) give_up_answers(*failure);
+  keep_until_ = failure ? std::min(keep_until_, now + keeping) : irc::never;
+  if (now >= keep_until_) {
+    in_hand_.clear();
+    keep_until_ = irc::never;
+  }
+  rest_until_ = now + (rests ? gathering : 0ms);
+  if (failure) rest_until_ = now + retry_interval;
+
+  lock.lock();
+  failure_ = std::move(failure);
+  overflowed_ = overflowed_ && queue_.size() >= queue_limit / 2;
+  if (books_) secret_ = books_->secret();
+  progressed_.notify_all();
+}
+
+std::optional<std::string> Office::attempt() try {
+  if (!books_) books_.emplace(address_, rules_);
+  if (!in_hand_.empty() || failure_) books_->carry_out(in_hand_);
+  in_hand_.clear();
+  if (Clock::now() >= next_tidying_) {
+    next_tidying_ = Clock::now() + tidying_interval;
+    books_->tidy(std::chrono::floor<Seconds>(std::chrono::system_clock::now()));
+  }
+  return std::nullopt;
+} catch (const std::exception& error) {
+  return error.what();
+}
+
+void Office::give_up_answers(const std::string& failure) {
+  for (Errand& errand : in_hand_) {
+    if (auto* const question = std::get_if<Consult>(&errand.kind)) {
+      question->finding.set_exception(std::make_exception_ptr(store::StoreError(failure)));
+      errand.kind = Remember{};
+    } else if (auto* const copy = std::get_if<Copy>(&errand.kind)) {
+      copy->snapshot.set_value(nullptr);
+    }
+  }
+  std::erase_if(in_hand_,
+                [](const Errand& each) { return std::holds_alternative<Copy>(each.kind); });
+}
+
+void Office::post(Errand errand) {
+  const bool awaited = std::holds_alternative<Consult>(errand.kind);
+  std::unique_lock lock(mutex_);
+  if (queue_.size() >= queue_limit && !awaited && !std::holds_alternative<Copy>(errand.kind)) {
+    overflowed_ = true;
+    return;
+  }
+  queue_.push_back(std::move(errand));
+  awaited_ = awaited_ || awaited;
+  if (!awaited && queue_.size() > 1) return;
+  lock.unlock();
+  called_.notify_one();
+}
+
+std::optional<std::string> Office::trouble() const {
+  const std::scoped_lock lock(mutex_);
+  if (overflowed_ && !failure_) return "the store cannot keep up, so some lines are not remembered";
+  return failure_;
+}
+
+std::optional<Secret> Office::await_secret(Duration limit) {
+  std::unique_lock lock(mutex_);
+  progressed_.wait_for(lock, limit, [this] { return secret_ || failure_; });
+  return secret_;
+}
+
+bool Office::drain(Duration limit) {
+  std::unique_lock lock(mutex_);
+  awaited_ = true;
+  called_.notify_one();
+  return progressed_.wait_for(lock, limit, [this] { return idle_ && queue_.empty(); });
+}
+
+bool Office::close(Duration limit) {
+  std::unique_lock lock(mutex_);
+  closing_ = true;
+  called_.notify_one();
+  return progressed_.wait_for(lock, limit, [this] { return closed_; });
+}
+
+}  // namespace unsaid::plugin

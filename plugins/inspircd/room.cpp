@@ -1,0 +1,112 @@
+#include "plugin/room.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "guard/examiner.h"
+
+namespace unsaid::plugin {
+namespace {
+
+using moderation::Reason;
+
+std::string_view cause_of(Reason reason) {
+  if (reason == Reason::flood) return "You keep sending that line";
+  if (reason == Reason::raid) return "Several people have just sent that line";
+  return "That line has been said before";
+}
+
+}  // namespace
+
+Room::Room(Clerk& clerk, std::string key, const config::Settings& settings)
+    : clerk_(clerk), key_(std::move(key)), members_(settings.rules), batch_(settings.rules) {
+  configure(settings);
+}
+
+void Room::configure(const config::Settings& settings) {
+  auto terms = std::make_shared<const Terms>(Terms{key_, settings.policy_for(key_)});
+  // A rehash for some other reason must not start the flood counts afresh.
+  if (terms_ && terms_->policy == terms->policy) return;
+  members_.set_common_words(terms->policy.common_words);
+  screen_ = std::make_unique<moderation::Screen>(settings.rules, terms->policy);
+  mirror_ = std::make_unique<Mirror>(clerk_, terms);
+  terms_ = std::move(terms);
+}
+
+std::optional<std::string> Room::judge(const Speaker& speaker, std::string_view text,
+                                       irc::Now now) {
+  batch_.start().add(text);
+  Line line = batch_.run(members_.nicknames(now.instant), clerk_.fingerprinter()).front();
+  line.time = std::chrono::floor<Seconds>(now.date);
+  const std::string person = guard::person_of(speaker.user);
+  const auto assess = [&](Verdict history) {
+    if (!screen_->must_assess(history)) return Reason::unsaid;
+    return screen_->assess({person, false, line, history}, screen_->wording(batch_, 0));
+  };
+
+  if (const bool exempt = is_exempt(speaker, person); exempt || speaker.remote) {
+    remember(line);
+    if (!exempt) assess(Verdict::keep);  // A raid can come through several servers.
+    return std::nullopt;
+  }
+
+  const auto [standing, history] = find(line, person, now.instant);
+  if (standing.is_muted(line.time)) {
+    const Seconds left = standing.muted_until - std::chrono::ceil<Seconds>(now.date);
+    return fmt::format("You are muted for another {}.",
+                       text::format_duration(std::max(left, Seconds(1))));
+  }
+  const Reason reason = assess(history);
+  if (moderation::verdict_of(reason) == Verdict::keep) return std::nullopt;
+  return punish(person, standing, reason, now.date);
+}
+
+bool Room::is_exempt(const Speaker& speaker, const std::string& person) const {
+  const irc::User& user = speaker.user;
+  const moderation::Policy& policy = terms_->policy;
+  const bool by_mode = (policy.exempt_ops && user.modes.find('o') != std::string::npos) ||
+                       (policy.exempt_voiced && user.modes.find('v') != std::string::npos) ||
+                       (policy.exempt_bots && user.bot);
+  return speaker.exemption == Exemption::granted ||
+         (speaker.exemption == Exemption::unstated && by_mode) ||
+         (policy.exempt_services && user.service) || screen_->is_exempt(user.nick) ||
+         screen_->is_exempt(person) || (!user.account.empty() && screen_->is_exempt(user.account));
+}
+
+/// Also has the line remembered, unless its author is muted.
+Finding Room::find(const Line& line, const std::string& person, irc::Instant now) {
+  if (const std::optional<Finding> finding = mirror_->look_up(line, person, now)) {
+    if (!finding->standing.is_muted(line.time)) remember(line);
+    return *finding;
+  }
+  try {
+    const Finding finding = clerk_.consult(terms_, line, person);
+    mirror_->note(person, finding.standing);
+    if (!finding.standing.is_muted(line.time)) mirror_->note(line);
+    return finding;
+  } catch (const store::StoreError&) {
+    mirror_->note(line);
+    throw;
+  }
+}
+
+void Room::remember(const Line& line) {
+  mirror_->note(line);
+  clerk_.post({terms_, line, Remember{}});
+}
+
+std::string Room::punish(const std::string& person, moderation::Standing standing, Reason reason,
+                         irc::Date date) {
+  // The store repeats this on its latest standing, so servers that share it count a strike once.
+  const moderation::Sanction sanction = strike_at(terms_->policy, standing, date);
+  mirror_->note(person, standing);
+  clerk_.post({terms_, {}, Strike{person, date}});
+  if (sanction.kind == moderation::Sanction::Kind::warning) {
+    return fmt::format("{}. This is a warning: repeats earn a mute.", cause_of(reason));
+  }
+  return fmt::format("{}. You are muted for {}.", cause_of(reason),
+                     text::format_duration(sanction.duration));
+}
+
+}  // namespace unsaid::plugin

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/sqlite_file.h"
+#include "store/store.h"
+
+namespace unsaid::plugin {
+
+/// One channel of an SQLite store, in memory.
+class Snapshot {
+ public:
+  /// The most fingerprints and people together.
+  static constexpr std::size_t limit = 4'000'000;
+
+  /// When a line was last said, if ever.
+  std::optional<Time> last_said(Fingerprint fingerprint) const;
+
+  moderation::Standing standing(std::string_view person) const;
+
+ private:
+  friend class SnapshotReader;
+
+  std::vector<std::vector<store::Sighting>> slices_;  // In order. None is empty.
+  std::vector<Fingerprint> slice_ends_;
+  std::map<std::string, moderation::Standing, std::less<>> standings_;
+};
+
+/// Reads a snapshot a slice at a time, on a connection of its own that holds no lock in between.
+/// Any call can throw.
+class SnapshotReader {
+ public:
+  SnapshotReader(const std::string& path, std::string channel, std::size_t limit = Snapshot::limit);
+
+  /// Works for a fraction of a millisecond, and returns whether there is more to do.
+  bool step();
+
+  /// After the last step. Null if the channel is past the limit.
+  std::unique_ptr<Snapshot> take() { return std::move(snapshot_); }
+
+ private:
+  std::size_t read_lines();
+  std::size_t read_standings();
+
+  store::StoreFile file_;
+  std::string channel_;
+  std::size_t room_;
+  bool has_all_lines_ = false;
+  std::unique_ptr<Snapshot> snapshot_ = std::make_unique<Snapshot>();
+};
+
+}  // namespace unsaid::plugin

@@ -1,0 +1,93 @@
+#include <filesystem>
+#include <optional>
+
+#include <gtest/gtest.h>
+
+#include "module/gatehouse.h"
+#include "module/store_lock.h"
+#include "support/irc_server.h"
+
+namespace unsaid::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+class StoreTrouble : public testing::Test {
+ protected:
+  /// Ticks until the opers are told something that holds `text`.
+  static std::string await_notice(Gatehouse& house, std::string_view text) {
+    std::string told;
+    wait_until(
+        [&] {
+          house.pass(1s);
+          house.gate.tick(house.now.instant);
+          for (const std::string& notice : house.gate.alarm().take_notices()) told += notice + "\n";
+          return told.find(text) != std::string::npos;
+        },
+        [&] { return std::string(text) + " in:\n" + told; });
+    return told;
+  }
+
+  Scratch folder;
+  std::string path = folder.path("store.db");
+};
+
+TEST_F(StoreTrouble, ALockedStoreLetsLinesPassAndRemembersThemLater) {
+  Gatehouse house(path);
+  EXPECT_EQ(house.say("ann", "before"), passes);
+  house.gate.configure(house.setup("", "20ms"));
+  {
+    const StoreLock lock(path);
+    EXPECT_EQ(house.say("bob", "first under the lock"), passes);
+    EXPECT_EQ(house.say("bob", "before"), passes);
+    EXPECT_EQ(house.say("bob", "last under the lock"), passes);
+    await_notice(house, "another process has kept the store locked");
+  }
+  await_notice(house, "unsaid is judging again, after 3 lines delivered unjudged");
+  house.gate.configure(house.setup(""));
+  EXPECT_EQ(house.say("bob", "first under the lock"), first_mute);
+  EXPECT_EQ(house.say("cat", "last under the lock"), first_mute);
+}
+
+TEST_F(StoreTrouble, ABusyChannelNeedsNoAnswerFromTheStore) {
+  Gatehouse house(path);
+  EXPECT_EQ(house.say("ann", "long ago"), passes);
+  EXPECT_EQ(house.say("bob", "long ago"), first_mute);
+  house.make_busy();
+  {
+    const StoreLock lock(path);
+    EXPECT_EQ(house.say("bob", "just now"), "You are muted for another 4s.");
+    EXPECT_EQ(house.say("cat", "long ago"), first_mute);
+    EXPECT_EQ(house.say("cat", "just now"), "You are muted for another 4s.");
+    EXPECT_EQ(house.say("dan", "just now"), passes);
+    EXPECT_EQ(house.say("eve", "just now"), first_mute);
+  }
+  house.drain();
+  EXPECT_EQ(store::open_store(path, Rules::chat)->standing("#room", "eve@host").strikes, 1);
+}
+
+TEST_F(StoreTrouble, AFileThatIsNoStoreIsLeftAloneUntilItIsPutRight) {
+  folder.write("store.db", "somebody's notes");
+  Gatehouse house(path);
+  EXPECT_EQ(house.say("ann", "a line"), passes);
+  EXPECT_EQ(house.say("ann", "a line"), passes);
+  await_notice(house, "store.db: is not an unsaid store");
+  EXPECT_EQ(read_file(path), "somebody's notes");
+
+  std::filesystem::remove(path);
+  await_notice(house, "judging again");
+  EXPECT_EQ(house.say("ann", "a line"), passes);
+  EXPECT_EQ(house.say("ann", "a line"), first_mute);
+}
+
+TEST_F(StoreTrouble, ClosingCommitsWhatIsLeft) {
+  {
+    Gatehouse house(path);
+    house.make_busy();
+    EXPECT_EQ(house.say("ann", "last words"), passes);
+  }
+  EXPECT_EQ(Gatehouse(path).say("bob", "last words"), first_mute);
+}
+
+}  // namespace
+}  // namespace unsaid::test
