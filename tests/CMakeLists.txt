@@ -4,11 +4,12 @@ include(GoogleTest)
 
 add_custom_target(threaded_tests)
 
-# unsaid_test(NAME [THREADED] SOURCES file... [LINK target...])
+# unsaid_test(NAME [THREADED] [TOGETHER filter] SOURCES file... [LINK target...])
 #
 # THREADED tests also run under ThreadSanitizer. Properties get the same seed on every run.
+# The tests that match TOGETHER run in one process, to share a fixture that is slow to start.
 function(unsaid_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "THREADED" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "THREADED" "TOGETHER" "SOURCES;LINK")
   unsaid_executable(${name}_test
     SOURCES ${arg_SOURCES}
     LINK ${arg_LINK} test_support GTest::gmock_main rapidcheck)
@@ -17,7 +18,12 @@ function(unsaid_test name)
     set(label threaded)
     add_dependencies(threaded_tests ${name}_test)
   endif()
+  if(arg_TOGETHER)
+    add_test(NAME ${name}.together COMMAND ${name}_test --gtest_filter=${arg_TOGETHER})
+    set_tests_properties(${name}.together PROPERTIES LABELS ${label})
+  endif()
   gtest_discover_tests(${name}_test
+    TEST_FILTER *-${arg_TOGETHER}
     TEST_PREFIX ${name}.
     DISCOVERY_TIMEOUT 60
     NO_PRETTY_VALUES

@@ -7,12 +7,19 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
+#include <array>
 #include <cerrno>
+#include <climits>
+#include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <system_error>
 
 #include <fmt/core.h>
 
+#include "io/output.h"
+#include "r9k/fingerprinter.h"
+#include "store/state_folder.h"
 #include "text/input_error.h"
 
 namespace unsaid::bot {
@@ -20,8 +27,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Every way to spell a store's path gives the same file.
+std::string name_of(const std::string& store) {
+  return store::redis::is_url(store) ? store::redis::parse_address(store).name() : store;
+}
+
+/// Every way to spell a store's path gives the same file, as does every way to log in to a Redis.
 std::string beside(const std::string& store, std::string_view suffix) {
+  if (store::redis::is_url(store)) {
+    const std::optional<std::string> folder = store::state_folder();
+    if (!folder) throw text::InputError("set HOME or XDG_STATE_HOME, for the console's socket");
+    // A URL can be too long for a socket's name.
+    const Fingerprint digest = r9k::Fingerprinter(Secret{})(name_of(store));
+    return fmt::format("{}/redis-{:016x}{}", *folder, digest.high, suffix);
+  }
   std::error_code error;
   const fs::path real = fs::weakly_canonical(store, error);
   return fmt::format("{}{}", error ? store : real.string(), suffix);
@@ -54,6 +72,24 @@ io::Descriptor socket_at(const fs::path& path, int (*attach)(int, const sockaddr
   return socket;
 }
 
+/// Names a lock among those of all machines. Only one process holds it at a time, so a bot that
+/// follows a killed one may take over its lease without waiting.
+std::string lease_holder(const io::Descriptor& lock) {
+  std::array<char, HOST_NAME_MAX + 1> host{};
+  ::gethostname(host.data(), host.size() - 1);
+  std::string boot;
+  std::ifstream("/proc/sys/kernel/random/boot_id") >> boot;
+  struct stat file{};
+  ::fstat(lock.get(), &file);
+  return fmt::format("{} {} {} {}", host.data(), boot, file.st_dev, file.st_ino);
+}
+
+/// The bot's mutes are stored, and are now the other bot's to lift.
+[[noreturn]] void step_down(const std::string& reason) {
+  io::tell_user(reason);
+  std::_Exit(1);
+}
+
 }  // namespace
 
 ControlSocket::ControlSocket(const std::string& store) : path_(beside(store, ".sock")) {
@@ -62,9 +98,14 @@ ControlSocket::ControlSocket(const std::string& store) : path_(beside(store, ".s
   lock_ =
       io::Descriptor(::open(lock_path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600));
   if (!lock_) fail(lock_path, "open");
-  if (::flock(lock_.get(), LOCK_EX | LOCK_NB) == 0) return;
-  if (errno != EWOULDBLOCK) fail(lock_path, "lock");
-  throw std::runtime_error(store + ": another bot is running on this store");
+  const bool shared = store::redis::is_url(store);
+  if (::flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) fail(lock_path, "lock");
+    throw std::runtime_error(
+        name_of(store) + ": another bot is running on this store" +
+        (shared ? ". Give this one a store of its own with ?prefix=NAME" : ""));
+  }
+  if (shared) lease_.emplace(store::redis::parse_address(store), lease_holder(lock_), step_down);
 }
 
 ControlSocket::~ControlSocket() {
@@ -86,8 +127,9 @@ io::Descriptor connect_to_bot(const std::string& store) {
   io::Descriptor socket = socket_at(path, ::connect);
   if (socket) return socket;
   if (errno != ENOENT && errno != ECONNREFUSED) fail(path, "connect");
-  throw std::runtime_error(store +
-                           ": no bot is running on this store; start one with 'unsaid bot'");
+  throw std::runtime_error(
+      fmt::format("{}: no bot is running on this store{}; start one with 'unsaid bot'",
+                  name_of(store), store::redis::is_url(store) ? " here, as this user" : ""));
 }
 
 std::optional<std::string> trusted_peer(const io::Descriptor& socket) {

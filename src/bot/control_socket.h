@@ -12,13 +12,16 @@
 #include <string>
 
 #include "io/descriptor.h"
+#include "store/redis/lease.h"
 
 namespace unsaid::bot {
 
 /// The most bytes in a command.
 inline constexpr std::size_t command_limit = 4096;
 
-/// A bot's claim on a store: the lock STORE.lock and the socket STORE.sock.
+/// A bot's claim on a store: the lock STORE.lock and the socket STORE.sock. For Redis those are in
+/// the state folder, and a lease keeps out the bots of other machines. If one takes over during an
+/// outage, this ends the process: two bots would each take the other's lines for repeats.
 class ControlSocket {
  public:
   /// Throws std::runtime_error if another bot has the claim.
@@ -33,6 +36,7 @@ class ControlSocket {
  private:
   std::string path_;
   io::Descriptor lock_;
+  std::optional<store::redis::Lease> lease_;
 };
 
 /// Throws std::runtime_error, with advice, if no bot answers.

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdlib>
 #include <optional>
 #include <string>
 
 #include "cli/command.h"
 #include "config/settings.h"
+#include "store/redis/address.h"
 #include "store/store.h"
 
 namespace unsaid::cli {
@@ -13,15 +15,22 @@ namespace unsaid::cli {
 inline Option store_option(std::optional<std::string>& target) {
   return {.names = "--store",
           .value_name = "STORE",
-          .help = "The store's file; by default ~/.local/state/unsaid/history.db",
+          .help = "A file or a redis:// URL; by default ~/.local/state/unsaid/history.db",
           .target = &target};
 }
 
-/// The store that the flag names, or else the settings, or else the default one.
+/// The store that the flag names, or else the settings, or else the default one. It is safe to
+/// print: a password in a URL moves to the environment, where the store finds it.
 inline std::string store_address(const std::optional<std::string>& flag,
                                  const config::Settings& settings) {
-  if (flag) return *flag;
-  return settings.store ? *settings.store : store::default_store_path();
+  const std::optional<std::string>& given = flag ? flag : settings.store;
+  if (!given) return store::default_store_path();
+  if (!store::redis::is_url(*given)) return *given;
+  const store::redis::Address address = store::redis::parse_address(*given);
+  if (!address.password.empty()) {
+    ::setenv(store::redis::password_variable, address.password.c_str(), 1);
+  }
+  return address.without_password;
 }
 
 }  // namespace unsaid::cli

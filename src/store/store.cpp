@@ -4,7 +4,9 @@
 #include <filesystem>
 
 #include "store/memory_store.h"
+#include "store/redis/store.h"
 #include "store/sqlite_store.h"
+#include "store/state_folder.h"
 #include "text/input_error.h"
 
 namespace unsaid::store {
@@ -24,14 +26,14 @@ moderation::Standing Store::update_standing(
 
 std::unique_ptr<Store> open_store(const std::string& address, Rules rules, std::size_t threads) {
   if (address == "memory") return make_memory_store(threads);
-  // The address is not repeated, since a URL can hold a password.
-  if (address.empty() || address.find("://") != std::string::npos) {
-    throw text::InputError("a store is the path of a file, or 'memory'");
+  if (redis::is_url(address)) return redis::open_store(redis::parse_address(address), rules);
+  if (address.empty()) {
+    throw text::InputError("a store is the path of a file, a redis:// URL, or 'memory'");
   }
   return open_sqlite_store(address, rules);
 }
 
-std::string default_store_path() {
+std::optional<std::string> state_folder() {
   namespace fs = std::filesystem;
   const auto variable = [](const char* name) {
     const char* const value = std::getenv(name);
@@ -39,13 +41,19 @@ std::string default_store_path() {
   };
   fs::path state = variable("XDG_STATE_HOME");
   if (!state.is_absolute()) state = variable("HOME") / ".local/state";
-  if (!state.is_absolute()) throw text::InputError("HOME is not set, so name a store with --store");
+  if (!state.is_absolute()) return std::nullopt;
 
   const fs::path folder = state / "unsaid";
   std::error_code error;
   if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
   if (error) throw StoreError(folder.string() + ": cannot create: " + error.message());
-  return folder / "history.db";
+  return folder;
+}
+
+std::string default_store_path() {
+  const std::optional<std::string> folder = state_folder();
+  if (!folder) throw text::InputError("HOME is not set, so name a store with --store");
+  return *folder + "/history.db";
 }
 
 }  // namespace unsaid::store

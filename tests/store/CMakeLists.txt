@@ -1,1 +1,3 @@
-unsaid_test(store SOURCES file_test.cpp store_test.cpp LINK unsaid::store)
+unsaid_test(store TOGETHER */cluster
+  SOURCES file_test.cpp store_test.cpp
+  LINK redis_test_support unsaid::store)

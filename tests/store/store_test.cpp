@@ -5,11 +5,12 @@
 #include <array>
 #include <map>
 #include <random>
+#include <set>
 
 #include <gmock/gmock.h>
 
+#include "place.h"
 #include "store/bulk_loader.h"
-#include "support/files.h"
 
 namespace unsaid::store {
 namespace {
@@ -17,22 +18,10 @@ namespace {
 using namespace std::chrono_literals;
 using enum Verdict;
 
-Line line(std::uint64_t as_said, std::uint64_t bare, Seconds at = 0s) {
-  constexpr std::uint64_t spread = 0x9E3779B97F4A7C15;
-  return {{as_said * spread, as_said + 2}, {bare * spread, bare + 2}, Time(at)};
-}
-
-Verdict record(History& history, const Line& said) {
-  Verdict verdict{};
-  history.record({&said, 1}, {&verdict, 1});
-  return verdict;
-}
-
 class EachStore : public testing::TestWithParam<std::string> {
  protected:
-  test::Scratch scratch;
-  std::unique_ptr<Store> store =
-      open_store(GetParam() == "memory" ? "memory" : scratch.path("store.db"), Rules::chat);
+  Place place{GetParam()};
+  std::unique_ptr<Store> store = open_store(place.address(), Rules::chat);
 };
 
 TEST_P(EachStore, AgreesWithAMapOfTimes) {
@@ -124,6 +113,19 @@ TEST_P(EachStore, HoldsTheLatestActions) {
   });
   EXPECT_TRUE(store->ledger().actions("#odd", 2) == (std::vector{action(9997), action(9999)}));
   EXPECT_TRUE(store->ledger().actions("", 20'000).front() == action(1));
+}
+
+TEST_P(EachStore, HoldsDossiers) {
+  using Moment = decltype(Dossier::as_of);
+  const Dossier ann{"ann'\xFF", {3, 1, 64s, Time(1000s)}, Moment(1'800'000'000'123ms)};
+  const Dossier bob{"bob", {}, Moment(5ms)};
+  store->ledger().put_dossier("#a", {ann.person, {.strikes = 1}});
+  store->ledger().put_dossier("#a", ann);
+  store->ledger().put_dossier("#a", bob);
+  store->ledger().put_dossier("#b", bob);
+  EXPECT_THAT(store->ledger().dossiers("#a"), testing::UnorderedElementsAre(ann, bob));
+  EXPECT_THAT(store->ledger().dossiers("#b"), testing::ElementsAre(bob));
+  EXPECT_THAT(store->ledger().dossiers("#c"), testing::IsEmpty());
 }
 
 TEST_P(EachStore, HoldsMutes) {
@@ -228,6 +230,32 @@ TEST_P(EachStore, SettlesOnlyOnTheLatestStanding) {
   EXPECT_EQ(clerk.after(&Desk::record, late).history->peek(line(1, 1)), keep);
 }
 
+TEST_P(EachStore, TakesALargeGroupOfManyChannelsInOrder) {
+  std::map<std::string, std::unique_ptr<ChannelHistory>> histories;
+  std::set<std::pair<std::string, std::uint64_t>> said;
+  std::vector<Submission> all(4000);
+  std::vector<Submission*> group;
+  std::vector<Verdict> expected;
+  std::mt19937_64 random(1);
+  for (Submission& each : all) {
+    // One channel has half of the lines. Braces decide which shard a key is on.
+    const std::string number = std::to_string(random() % 20);
+    const auto& [channel, history] =
+        *histories
+             .try_emplace(random() % 2 == 0
+                              ? "#busy"
+                              : std::array{"#", "#{", "#{}"}[random() % 3] + number + "}")
+             .first;
+    if (!history) histories[channel] = store->history(channel, {});
+    const std::uint64_t text = random() % 1000;
+    each = {.channel = channel, .history = history.get(), .line = line(text, text)};
+    group.push_back(&each);
+    expected.push_back(said.emplace(channel, text).second ? keep : block);
+  }
+  store->desk().record(group);
+  for (std::size_t i = 0; i < all.size(); ++i) ASSERT_EQ(all[i].verdict, expected[i]) << i;
+}
+
 TEST_P(EachStore, LetsReceiptsExpire) {
   const Clerk clerk(*store);
   const auto verdict_at = [&](Seconds at) {
@@ -241,7 +269,7 @@ TEST_P(EachStore, LetsReceiptsExpire) {
   EXPECT_FALSE(clerk.after(&Desk::look_up, clerk.submission(line(1, 1, 200s), 7)).receipt);
 }
 
-INSTANTIATE_TEST_SUITE_P(Store, EachStore, testing::Values("memory", "sqlite"),
+INSTANTIATE_TEST_SUITE_P(Store, EachStore, testing::Values("memory", "sqlite", "redis", "cluster"),
                          [](const auto& instance) { return instance.param; });
 
 }  // namespace

@@ -9,3 +9,7 @@ target_compile_definitions(test_support PRIVATE
 add_library(irc_test_support STATIC irc_server.cpp irc_user.cpp transcript.cpp)
 unsaid_configure(irc_test_support)
 target_link_libraries(irc_test_support PUBLIC test_support PRIVATE GTest::gtest)
+
+add_library(redis_test_support STATIC redis_server.cpp)
+unsaid_configure(redis_test_support)
+target_link_libraries(redis_test_support PUBLIC irc_test_support)

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "store/redis/address.h"
+
+struct redisContext;
+
+namespace unsaid::store::redis {
+
+using Clock = std::chrono::steady_clock;
+
+struct Reply {
+  std::string text;  ///< A string, a status, an error, or a number in decimal. Nil is empty.
+  std::vector<Reply> parts;  ///< Of an array.
+  bool is_error = false;
+};
+
+/// A pipeline of commands to one server. No call waits past its deadline, but for the system's
+/// lookup of a host's name.
+class Connection {
+ public:
+  /// Starts to connect.
+  explicit Connection(const Endpoint& endpoint);
+
+  void queue(std::span<const std::string_view> words);
+
+  /// Sends what is queued, as far as that takes no waiting.
+  void flush();
+
+  /// The next reply. Nothing if it has not come by `deadline`, or if there is a `failure`.
+  std::optional<Reply> receive(Clock::time_point deadline);
+
+  /// Why it is of no more use, or empty.
+  const std::string& failure() const { return failure_; }
+
+ private:
+  /// Waits for the socket and moves what it can. Returns false if the time is up.
+  bool exchange(Clock::time_point deadline);
+
+  std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
+  std::string queued_;
+  std::size_t sent_ = 0;
+  std::string failure_;
+};
+
+}  // namespace unsaid::store::redis

@@ -1,0 +1,79 @@
+#include "store/redis/encoding.h"
+
+#include <charconv>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "store/redis/header.h"
+#include "store/sqlite_key.h"
+#include "text/lines.h"
+
+namespace unsaid::store::redis {
+
+std::string field_of(char kind, Fingerprint fingerprint) {
+  const SqliteKey bytes = sqlite_key(fingerprint);
+  std::string field(1 + bytes.size(), kind);
+  std::memcpy(&field[1], bytes.data(), bytes.size());
+  return field;
+}
+
+std::string encode(Time time) {
+  return std::to_string(time.time_since_epoch().count());
+}
+
+std::string encode(const moderation::Standing& standing) {
+  if (standing == moderation::Standing{}) return "";
+  return fmt::format("{} {} {} {}", standing.strikes, standing.warnings, standing.next_mute.count(),
+                     encode(standing.muted_until));
+}
+
+moderation::Standing decode_standing(const Client& client, std::string_view stored) {
+  if (stored.empty()) return {};
+  std::string_view rest = stored;
+  const auto next = [&] { return parse_number(text::take_word(rest)).value_or(0); };
+  const moderation::Standing standing{static_cast<std::uint32_t>(next()),
+                                      static_cast<std::uint32_t>(next()), Seconds(next()),
+                                      Time(Seconds(next()))};
+  // Standings are compared as text, so one that is spelled otherwise could never be changed.
+  if (encode(standing) != stored) report_damage(client, "a person's record is malformed");
+  return standing;
+}
+
+std::string pack(std::initializer_list<std::string_view> parts) {
+  std::string packed;
+  for (const std::string_view part : parts) packed += fmt::format("{}:{},", part.size(), part);
+  return packed;
+}
+
+std::string Unpacker::text() {
+  const std::size_t colon = rest_.find(':');
+  const std::uint64_t size = text::parse_unsigned(rest_.substr(0, colon)).value_or(rest_.size());
+  if (colon == std::string_view::npos || size >= rest_.size() - colon - 1) {
+    report_damage(client_, "a record is cut short");
+  }
+  std::string part(rest_.substr(colon + 1, size));
+  rest_.remove_prefix(colon + size + 2);
+  return part;
+}
+
+std::int64_t Unpacker::number() {
+  const std::optional<std::int64_t> value = parse_number(text());
+  if (!value) report_damage(client_, "a record lacks a number");
+  return *value;
+}
+
+std::optional<std::int64_t> parse_number(std::string_view text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return value;
+}
+
+std::string unique_name() {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, random_secret().data(), sizeof bits);
+  return fmt::format("{:016x}", bits);
+}
+
+}  // namespace unsaid::store::redis

@@ -1,0 +1,47 @@
+// How values are written in Redis. See docs/redis.md.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "moderation/standing.h"
+#include "store/redis/client.h"
+#include "unsaid/history.h"
+
+namespace unsaid::store::redis {
+
+/// A letter for the kind of field, then 16 bytes with the most significant first.
+std::string field_of(char kind, Fingerprint fingerprint);
+
+std::string encode(Time time);
+
+/// Empty for a clean one.
+std::string encode(const moderation::Standing& standing);
+moderation::Standing decode_standing(const Client& client, std::string_view stored);
+
+/// Any bytes, as netstrings.
+std::string pack(std::initializer_list<std::string_view> parts);
+
+/// Takes apart what `pack` made. It reports damage in the name of `client`.
+class Unpacker {
+ public:
+  Unpacker(const Client& client, std::string_view packed) : client_(client), rest_(packed) {}
+
+  std::string text();
+  std::int64_t number();
+  Time time() { return Time(Seconds(number())); }
+
+ private:
+  const Client& client_;
+  std::string_view rest_;
+};
+
+std::optional<std::int64_t> parse_number(std::string_view text);
+
+/// A name that nothing else has had, in 16 hex digits.
+std::string unique_name();
+
+}  // namespace unsaid::store::redis

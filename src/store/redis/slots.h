@@ -1,0 +1,42 @@
+// How a cluster shares out its keys, as the Redis cluster specification has it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "store/redis/address.h"
+#include "store/redis/connection.h"
+
+namespace unsaid::store::redis {
+
+using Slot = std::uint16_t;
+inline constexpr Slot slot_count = 16384;
+
+Slot slot_of(std::string_view key);
+
+/// Slots from `first` to `last`, and their master.
+struct SlotRange {
+  Slot first;
+  Slot last;
+  Endpoint master;
+};
+
+struct SlotMap {
+  std::vector<SlotRange> ranges;
+  std::vector<Endpoint> replicas;
+};
+
+/// Reads what `source` said to CLUSTER SLOTS. It skips what makes no sense.
+SlotMap parse_slot_map(const Reply& reply, const Endpoint& source);
+
+struct Redirect {
+  Endpoint to;
+  bool lasting;  ///< MOVED rather than ASK.
+};
+
+/// Reads an error from `source`, if it is a redirect.
+std::optional<Redirect> parse_redirect(std::string_view error, const Endpoint& source);
+
+}  // namespace unsaid::store::redis

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/files.h"
+#include "support/irc_server.h"
+#include "support/process.h"
+
+namespace unsaid::test {
+
+/// A real Redis on loopback. It answers once constructed.
+class RedisServer {
+ public:
+  /// `options` are redis-server's, such as {"--appendonly", "yes"}. Without any it saves nothing.
+  explicit RedisServer(std::vector<std::string> options = {}, std::string password = "");
+
+  std::uint16_t port() const { return port_.number(); }
+
+  /// 127.0.0.1:PORT.
+  std::string endpoint() const;
+
+  /// For --store. It holds no password.
+  std::string url() const { return "redis://" + endpoint(); }
+
+  /// Runs a command with redis-cli, and returns what it prints, without the last newline.
+  std::string ask(std::vector<std::string> command) const;
+
+  /// Waits until the answer to `command` contains `text`.
+  void await(const std::vector<std::string>& command, const std::string& text) const;
+
+  /// Kills it with SIGKILL. `start` runs it again, with the same port and folder.
+  void kill() { process_.reset(); }
+  void start();
+
+  /// Stops it as if the network had gone: connections stay open, and nothing is answered.
+  void freeze() const;
+  void thaw() const;
+
+ private:
+  std::vector<std::string> options_;
+  std::string password_;
+  Scratch folder_;
+  ReservedPort port_;
+  std::optional<Process> process_;
+};
+
+/// A real cluster of three shards on loopback. It is whole once constructed, which takes 2 s.
+class RedisCluster {
+ public:
+  static constexpr std::size_t shards = 3;
+
+  explicit RedisCluster(std::string password = "");
+
+  /// For --store. It names only the first node, and holds no password.
+  std::string url() const { return "redis+cluster://" + nodes_.front().endpoint(); }
+
+  /// A shard's first master.
+  RedisServer& node(std::size_t shard) { return nodes_.at(shard); }
+
+  /// The shard that has a key at first.
+  std::size_t shard_of(const std::string& key) const;
+
+  /// Adds a replica to a shard, and waits until it could take over. From then on, the cluster
+  /// fails a node that is silent for a second.
+  RedisServer& add_replica(std::size_t shard);
+
+  /// Waits until every node knows all the others, and serves.
+  void await_agreement() const;
+
+ private:
+  RedisServer& add_node();
+
+  std::string password_;
+  std::deque<ReservedPort> bus_ports_;
+  std::deque<RedisServer> nodes_;
+};
+
+}  // namespace unsaid::test
