@@ -1,9 +1,13 @@
 unsaid_layer(guard
   SOURCES
+    agreed_mutes.cpp
     aim.cpp
     channel_commands.cpp
+    colleagues.cpp
     commands.cpp
     completer.cpp
+    council_rows.cpp
+    delegate.cpp
     examiner.cpp
     guard.cpp
     members.cpp
@@ -11,6 +15,7 @@ unsaid_layer(guard
     people_commands.cpp
     reply.cpp
     room.cpp
+    room_rulings.cpp
     status_commands.cpp
     warden.cpp
-  PUBLIC unsaid::completion unsaid::config unsaid::irc unsaid::store)
+  PUBLIC unsaid::completion unsaid::config unsaid::council unsaid::irc unsaid::store)

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "config/settings.h"
+#include "council/assembly.h"
 #include "guard/reply.h"
 #include "irc/client.h"
 #include "r9k/fingerprinter.h"
@@ -19,6 +20,7 @@ struct Output {
   std::vector<std::string> log;         ///< For the operator.
   Rows verdicts;                        ///< For those who watch.
   std::optional<irc::Trouble> hang_up;  ///< Why the connection must be closed.
+  council::Mail mail;                   ///< For the other members of a council.
 };
 
 /// What the parts of a Guard share.
@@ -31,7 +33,8 @@ struct Context {
   std::unique_ptr<store::Store> rehearsal =
       settings.bot.dry_run ? store::open_store("memory", settings.rules) : nullptr;
 
-  std::unique_ptr<irc::Client> client;  ///< While connected.
+  std::unique_ptr<irc::Client> client;   ///< While connected.
+  council::Assembly* council = nullptr;  ///< If the bot sits on one.
   irc::Now now;
   bool watched = false;
   Output output;

@@ -40,6 +40,7 @@ Guard::Guard(Setup setup, store::Store& store, irc::Now now)
   for (const irc::WantedChannel& channel : client_settings_.channels) {
     rooms_.emplace_back(context_, channel.name);
   }
+  if (setup.charter) delegate_.emplace(std::move(*setup.charter), context_, rooms_);
   for (const store::Mute& mute : store.mutes()) {
     if (room(mute.channel) != nullptr) continue;
     context_.output.log.push_back(
@@ -57,6 +58,7 @@ void Guard::connected(irc::Now now) {
 void Guard::disconnected(irc::Now now) {
   settle();
   context_.client.reset();
+  if (delegate_) delegate_->lose_sight();
   for (Room& each : rooms_) each.examiner().members().depart_all(now.instant);
   tick(now);
 }
@@ -105,6 +107,7 @@ void Guard::leave(irc::Now now) {
 
 Output Guard::take_output() {
   if (context_.client) context_.output.bytes = context_.client->outbox().take_bytes();
+  if (council() != nullptr) context_.output.mail = council()->take_mail();
   return std::exchange(context_.output, {});
 }
 
@@ -120,6 +123,7 @@ void Guard::handle(irc::Event event) {
   const auto follow = [this](const auto& change) {
     if (Room* const here = room(change.channel)) here->follow(change);
   };
+  if (delegate_) delegate_->follow(event);
   std::visit(Overloaded{[&](const irc::Registered& /*event*/) {
                           output.log.push_back(fmt::format(
                               "connected to {} as {}{}", server_, context_.client->nick(),
@@ -129,6 +133,7 @@ void Guard::handle(irc::Event event) {
                           if (Room* const here = room(said.channel)) here->hear(std::move(said));
                         },
                         [&](const irc::Whispered& whispered) {
+                          if (delegate_ && delegate_->take(whispered)) return;
                           settle();
                           answer_whisper(*this, whispered);
                         },
@@ -156,6 +161,7 @@ void Guard::commit(const std::function<void()>& work) {
     context_.store.transact([&] {
       work();
       for (Room& each : rooms_) each.save();
+      if (council() != nullptr) council()->record().save(context_.store.ledger());
     });
   } catch (const store::StoreError& error) {
     undo();
@@ -173,16 +179,24 @@ void Guard::commit(const std::function<void()>& work) {
   if (std::exchange(store_failure_, std::nullopt)) {
     context_.output.log.emplace_back("the store works again");
   }
+  // Before the rooms: the lines that they pass on may decide votes, which are yet to be saved.
+  if (council() != nullptr) council()->record().saved();
   for (Room& each : rooms_) each.saved();
 }
 
 void Guard::reload() {
   context_.settings = reread_();
   for (Room& each : rooms_) each.examiner().configure();
+  if (delegate_) delegate_->configure();
+}
+
+bool Guard::needs_saving() const {
+  return std::ranges::any_of(rooms_, &Room::needs_saving) ||
+         (council() != nullptr && council()->record().needs_saving());
 }
 
 void Guard::settle() {
-  if (std::ranges::none_of(rooms_, &Room::needs_saving)) return;
+  if (!needs_saving()) return;
   if (store_failure_ && context_.now.instant < next_attempt_) {
     for (Room& each : rooms_) each.not_saved();
     return;
@@ -198,6 +212,10 @@ void Guard::settle() {
 void Guard::act() {
   gather_until_ = irc::never;
   settle();
+  if (delegate_) {
+    delegate_->confer();
+    settle();
+  }
   irc::Events events;
   bool held_back = false;
   // A review can call for more to be stored and sent, such as +m or a fresh list.
@@ -212,6 +230,7 @@ void Guard::act() {
   for (irc::Event& event : events) handle(std::move(event));
 
   next_deadline_ = next_sweep_;
+  if (council() != nullptr) next_deadline_ = std::min(next_deadline_, council()->next_deadline());
   for (Room& each : rooms_)
     next_deadline_ = std::min(next_deadline_, each.warden().next_deadline());
   if (!context_.client) return;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "guard/context.h"
+#include "guard/delegate.h"
 #include "guard/reply.h"
 #include "guard/room.h"
 #include "irc/line_splitter.h"
@@ -20,6 +21,8 @@ struct Setup {
 
   /// Reads the settings again. It throws if they are wrong or need a restart.
   std::function<config::Settings()> reread;
+
+  std::optional<council::Charter> charter;
 };
 
 /// The whole bot but for sockets and clocks. It reaches the world through a store and its Output.
@@ -49,6 +52,9 @@ class Guard {
   /// Whether anybody wants Output::verdicts.
   void set_watched(bool watched) { context_.watched = watched; }
 
+  /// Null unless the bot sits on a council. Call `tick` after giving it news of its links.
+  council::Assembly* council() const { return context_.council; }
+
   Output take_output();
 
   // For the commands.
@@ -70,6 +76,7 @@ class Guard {
 
  private:
   void handle(irc::Event event);
+  bool needs_saving() const;
   void settle();
   void act();
   bool send_modes();
@@ -80,6 +87,7 @@ class Guard {
   irc::ClientSettings client_settings_;
   std::function<config::Settings()> reread_;
   std::deque<Room> rooms_;
+  std::optional<Delegate> delegate_;
   irc::ReplayFilter replays_;
   irc::LineSplitter splitter_{irc::line_limit};
   std::optional<std::string> store_failure_;

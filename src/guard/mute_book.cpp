@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "guard/colleagues.h"
 #include "guard/examiner.h"
 #include "irc/mute_syntax.h"
 
@@ -27,6 +28,7 @@ bool MuteBook::add(store::Mute mute, std::string notice) {
     if (mute.devoiced) mute.nick = known->mute.nick;
     known->mute = std::move(mute);
     known->notice = std::move(notice);
+    known->cut_short = false;
     return true;
   }
   if (entries_.size() >= limit) return false;
@@ -38,7 +40,10 @@ bool MuteBook::add(store::Mute mute, std::string notice) {
 
 void MuteBook::end_at(std::string_view person, Time end) {
   for (Entry& entry : entries_) {
-    if (entry.mute.person == person) entry.mute.until = std::min(entry.mute.until, end);
+    if (entry.mute.person != person) continue;
+    entry.mute.until = std::min(entry.mute.until, end);
+    entry.mandate.reset();
+    entry.cut_short = true;
   }
 }
 
@@ -54,14 +59,14 @@ void MuteBook::rename(std::string_view from, const std::string& to) {
 }
 
 void MuteBook::changed(const irc::MuteChanged& change, const irc::Client& client) {
+  const bool by_us = client.features().same(change.by, client.nick());
+  const bool by_colleague = colleague_called(context_, change.by).has_value();
+  if (change.set && context_.council != nullptr && (by_us || by_colleague)) follow_council(change);
   const auto entry = find(change.target);
   if (entry == entries_.end()) return;
-  const bool by_us = client.features().same(change.by, client.nick());
   if (change.set) {
     if (by_us && entry->sent) {
-      entry->mute.confirmed = true;
-      entry->mute.setter = client.nick();
-      entry->step = Step::idle;
+      confirm(*entry, client.nick());
     } else if (!entry->mute.confirmed) {
       disown(entry);
     }
@@ -70,7 +75,8 @@ void MuteBook::changed(const irc::MuteChanged& change, const irc::Client& client
     entry->step = Step::idle;
   } else if (entry->mute.confirmed) {
     ended_.push_back({entry->mute, change.by});
-    if (entry->step == Step::lifting) entry->mute.devoiced = false;  // That went with the lift.
+    // A member's lift gives the voice back too.
+    if (entry->step == Step::lifting || by_colleague) entry->mute.devoiced = false;
     disown(entry);
   }
 }
@@ -87,6 +93,7 @@ void MuteBook::listed(const irc::Channel& channel, const irc::Client& client) {
                                 : client.features().same(listed->setter, mute.setter) ||
                                       client.features().same(listed->setter, client.nick()));
     if (ours || (listed == nullptr && !mute.confirmed && !is_over(*entry))) {
+      if (ours && entry->mandate) confirm(*entry, client.nick());
       mute.confirmed = ours;
       ++entry;
     } else {
@@ -97,6 +104,7 @@ void MuteBook::listed(const irc::Channel& channel, const irc::Client& client) {
 }
 
 void MuteBook::plan(const irc::Channel& channel, bool list_has_room, irc::ModeLine& line) {
+  if (context_.council != nullptr) take_turns(channel);
   std::erase_if(devoiced_, [&](const store::Mute& mute) {
     const irc::User* const user = member(mute, channel);
     return user == nullptr || irc::has(user->modes, 'v') ||
@@ -108,7 +116,7 @@ void MuteBook::plan(const irc::Channel& channel, bool list_has_room, irc::ModeLi
 
 void MuteBook::plan_lifts(const irc::Channel& channel, irc::ModeLine& line) {
   for (auto entry = entries_.begin(); entry != entries_.end();) {
-    if (entry->step != Step::idle || !is_over(*entry)) {
+    if (entry->step != Step::idle || !is_over(*entry) || !is_our_turn(*entry)) {
       ++entry;
       continue;
     }
@@ -130,8 +138,8 @@ void MuteBook::plan_lifts(const irc::Channel& channel, irc::ModeLine& line) {
 void MuteBook::plan_mutes(const irc::Channel& channel, bool list_has_room, irc::ModeLine& line) {
   if (!context_.client || context_.dry_run()) return;
   for (auto entry = entries_.begin(); entry != entries_.end();) {
-    const bool due = entry->step == Step::idle && !entry->mute.confirmed && !is_over(*entry);
-    if (!due || !entry->stored || (!list_has_room && entry->mute.mask != irc::everyone)) {
+    if (!is_due(*entry) || !entry->stored ||
+        (!list_has_room && entry->mute.mask != irc::everyone)) {
       ++entry;
     } else if (on_list(entry->mute, channel) != nullptr) {
       entry = disown(entry);
@@ -154,9 +162,8 @@ void MuteBook::expire() {
 }
 
 std::size_t MuteBook::backlog() const {
-  return static_cast<std::size_t>(std::ranges::count_if(entries_, [&](const Entry& entry) {
-    return entry.step == Step::idle && !entry.mute.confirmed && !is_over(entry);
-  }));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(entries_, [&](const Entry& entry) { return is_due(entry); }));
 }
 
 irc::Instant MuteBook::unanswered_since() const {
@@ -179,7 +186,8 @@ std::vector<std::pair<std::string, std::string>> MuteBook::take_notices() {
   std::vector<std::pair<std::string, std::string>> notices;
   for (Entry& entry : entries_) {
     if (entry.notice.empty() || !entry.mute.confirmed || entry.step != Step::idle) continue;
-    if (!is_over(entry)) notices.emplace_back(entry.mute.nick, entry.notice);
+    const bool ours_to_tell = !colleague_called(context_, entry.mute.setter);
+    if (!is_over(entry) && ours_to_tell) notices.emplace_back(entry.mute.nick, entry.notice);
     entry.notice.clear();
   }
   return notices;
@@ -216,6 +224,19 @@ void MuteBook::not_saved() {
     entry.mute.until = entry.stored->until;
     entry.notice.clear();
   }
+}
+
+void MuteBook::confirm(Entry& entry, const std::string& setter) const {
+  if (entry.mandate) entry.mute.until = context_.next_second() + entry.mandate->duration;
+  entry.mandate.reset();
+  entry.mute.confirmed = true;
+  entry.mute.setter = setter;
+  entry.step = Step::idle;
+  entry.sent = context_.now.instant;
+}
+
+bool MuteBook::is_due(const Entry& entry) const {
+  return entry.step == Step::idle && !entry.mute.confirmed && !is_over(entry) && is_our_turn(entry);
 }
 
 MuteBook::Iterator MuteBook::find(std::string_view mask) {

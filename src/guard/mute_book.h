@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,9 +12,18 @@
 
 namespace unsaid::guard {
 
+/// A council's order to mute somebody, until a member has carried it out.
+struct Mandate {
+  irc::User offender;
+  Seconds duration;                ///< From the MODE.
+  std::vector<council::Id> order;  ///< Of the members' turns.
+  irc::Instant line_seen;
+  irc::Instant decided;
+};
+
 /// The mutes that the bot has set in one channel, or means to. It works out the mode changes that
 /// bring the server's list into line with them, and keeps two promises: nothing is set before it is
-/// stored, and nothing is lifted that somebody else set.
+/// stored, and nothing is lifted that somebody outside its council set.
 class MuteBook {
  public:
   static constexpr std::size_t limit = 1000;
@@ -26,6 +36,11 @@ class MuteBook {
     std::string notice;  ///< For the person, once the mute is in force.
     Step step = Step::idle;
     std::optional<irc::Instant> sent;  ///< Nothing if the server cannot have heard of it.
+
+    // In a council.
+    std::optional<Mandate> mandate;
+    irc::Instant turn;       ///< Until then, the next change is another member's to make.
+    bool cut_short = false;  ///< By an operator, who should not have to wait for a turn.
   };
 
   /// A mute that is over. `by` is empty if nobody was seen to lift it.
@@ -69,6 +84,22 @@ class MuteBook {
   std::vector<std::pair<std::string, std::string>> take_notices();
   std::vector<Ended> take_ended();
 
+  // For a member of a council. These are in agreed_mutes.cpp.
+
+  /// As `add`, for a mute that waits for our turn.
+  bool add_agreed(store::Mute mute, std::string notice, Mandate mandate,
+                  const irc::Channel& channel);
+
+  /// Takes on a mute that a member has set.
+  void adopt(store::Mute mute);
+
+  /// Call it on entering the channel, where the others have carried on meanwhile.
+  void rejoin_council();
+
+  /// Works out when each change falls to us.
+  void take_turns(const irc::Channel& channel);
+  irc::Instant next_turn() const;
+
   // `save` goes in a commit, and one of the others follows it.
   bool needs_saving() const;
   void save();
@@ -78,6 +109,18 @@ class MuteBook {
  private:
   using Iterator = std::vector<Entry>::iterator;
 
+  /// A member, or we, set a mask.
+  struct Setting {
+    std::string mask;
+    std::string setter;
+    irc::Instant instant;
+    Time time;
+  };
+
+  void follow_council(const irc::MuteChanged& change);
+  void confirm(Entry& entry, const std::string& setter) const;
+  bool is_our_turn(const Entry& entry) const { return entry.turn <= context_.now.instant; }
+  bool is_due(const Entry& entry) const;
   Iterator find(std::string_view mask);
   Iterator erase(Iterator entry);
   Iterator disown(Iterator entry);
@@ -93,6 +136,7 @@ class MuteBook {
   std::vector<std::string> erased_;    // Masks that are still in the store.
   std::vector<store::Mute> devoiced_;  // Mutes that are no longer ours to lift, but took a voice.
   std::vector<Ended> ended_;
+  std::deque<Setting> settings_;  // The latest, in a council.
 };
 
 }  // namespace unsaid::guard

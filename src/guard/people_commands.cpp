@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "guard/commands.h"
+#include "guard/council_rows.h"
 #include "text/input_error.h"
 #include "text/printable.h"
 #include "text/spelling.h"
@@ -27,8 +28,34 @@ const Offence* last_offence(const Room& room, const std::function<bool(const irc
   return last;
 }
 
+/// When the last of the mutes that the book has for a person ends.
+Time booked_until(Room& room, std::string_view person) {
+  Time until;
+  for (const MuteBook::Entry& entry : room.book().entries()) {
+    if (entry.mute.person == person) until = std::max(until, entry.mute.until);
+  }
+  return until;
+}
+
+moderation::Standing standing_of(const Context& context, Room& room, const std::string& person) {
+  if (context.council == nullptr) return context.standings().standing(room.key(), person);
+  // The record has the sentence, but a mute runs from its MODE and any op can lift it.
+  moderation::Standing standing = context.council->record().dossier({room.key(), person}).standing;
+  standing.muted_until =
+      std::max(std::min(standing.muted_until, context.time()), booked_until(room, person));
+  return standing;
+}
+
+/// Whether the council has muted a person, or may be about to. It would lift any mute of ours.
+bool is_before_council(const Context& context, Room& room, const std::string& person) {
+  if (context.council == nullptr) return false;
+  const bool by_operator = context.store.standing(room.key(), person).is_muted(context.time());
+  return (booked_until(room, person) > context.time() && !by_operator) ||
+         context.council->floor().is_voting_on({room.key(), person});
+}
+
 Row standing_row(const Context& context, Room& room, const Subject& subject) {
-  const moderation::Standing standing = context.standings().standing(room.key(), subject.person);
+  const moderation::Standing standing = standing_of(context, room, subject.person);
   const bool muted = standing.is_muted(context.time());
   const Seconds left =
       muted ? std::max(Seconds(1), standing.muted_until - context.next_second()) : Seconds(0);
@@ -62,6 +89,26 @@ Row done(const Call& call, const Subject& subject, std::string_view verb,
   call.room().record(call.caller.name, what);
   return {fmt::format("{}: {}", call.room().name(), what),
           {{"channel", call.room().name()}, {"nick", subject.nick}, {"person", subject.person}}};
+}
+
+/// A pardon on one member of a council.
+Rows petition(const Call& call, const Subject& subject) {
+  Room& room = call.room();
+  council::Assembly& council = *call.guard.council();
+  const council::Subject whom{room.key(), subject.person};
+  const auto has_strikes = [&] { return council.record().dossier(whom).standing.strikes > 0; };
+  Rows rows;
+  call.guard.commit([&] {
+    if (room.warden().has_ops() && room.unmute(subject.person, subject.member)) {
+      rows.push_back(done(call, subject, "unmuted"));
+    }
+    if (has_strikes()) rows.push_back(done(call, subject, "asked the council to pardon"));
+  });
+  if (rows.empty()) throw InputError(subject.nick + " has no strikes in " + room.name());
+  council.petition(whom, call.context().now.instant);
+  const bool short_of_support = council.petitions().support(whom) < council.charter().quorum();
+  if (has_strikes() && short_of_support) rows.push_back(petition_row(council, whom));
+  return rows;
 }
 
 }  // namespace
@@ -101,6 +148,10 @@ Rows why(const Call& call) {
     rows.push_back({fmt::format("last repeat, at {}: {}", time, text),
                     {{"type", "offence"}, {"time", time}, {"text", text}}});
   }
+  if (const council::Assembly* const council = call.guard.council()) {
+    std::ranges::move(vote_rows(*council, {call.room().key(), subject.person}),
+                      std::back_inserter(rows));
+  }
   return rows;
 }
 
@@ -128,6 +179,9 @@ Rows mute(const Call& call) {
   }
   if (context.dry_run()) throw std::runtime_error("a dry run mutes nobody");
   if (!room.warden().has_ops()) throw std::runtime_error("the bot has no ops in " + room.name());
+  if (is_before_council(context, room, subject.person)) {
+    throw std::runtime_error("the council is dealing with them; to set another time, unmute first");
+  }
 
   const std::string length = text::format_duration(call.duration);
   const Time until = context.next_second() + call.duration;
@@ -136,9 +190,9 @@ Rows mute(const Call& call) {
     room.mute(*subject.member, until,
               fmt::format("You are muted in {} for {}, by an operator.", room.name(), length));
     room.book().end_at(subject.person, until);
-    moderation::Standing standing = context.store.standing(room.key(), subject.person);
-    standing.muted_until = until;
-    context.store.set_standing(room.key(), subject.person, standing);
+    context.store.update_standing(room.key(), subject.person, [&](moderation::Standing& latest) {
+      latest.muted_until = until;
+    });
     rows.push_back(done(call, subject, "muted", " for " + length));
   });
   return rows;
@@ -146,6 +200,9 @@ Rows mute(const Call& call) {
 
 Rows unmute(const Call& call) {
   const Subject subject = subject_of(call);
+  if (call.guard.council() != nullptr && !call.room().warden().has_ops()) {
+    throw std::runtime_error("this member has no ops in " + call.room().name());
+  }
   Rows rows;
   call.guard.commit([&] {
     if (!call.room().unmute(subject.person, subject.member)) {
@@ -159,6 +216,7 @@ Rows unmute(const Call& call) {
 
 Rows pardon(const Call& call) {
   const Subject subject = subject_of(call);
+  if (call.guard.council() != nullptr) return petition(call, subject);
   Rows rows;
   call.guard.commit([&] {
     call.room().unmute(subject.person, subject.member);

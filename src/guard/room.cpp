@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "guard/colleagues.h"
 #include "irc/mute_syntax.h"
 #include "text/input_error.h"
 
@@ -31,12 +32,14 @@ Room::Room(Context& context, const std::string& name)
       warden_(context, book_, name) {}
 
 void Room::hear(irc::Said said) {
+  if (colleague_called(context_, said.author.nick)) return;
   const Reading reading = examiner_.read(said.text);
-  heard_.push_back({std::move(said), reading});
+  heard_.push_back({std::move(said), reading, context_.now.instant});
 }
 
 void Room::follow(const irc::Joined& /*event*/) {
   warden_.tell_operator("joined");
+  if (context_.council != nullptr) book_.rejoin_council();
 }
 
 void Room::follow(const irc::Left& /*event*/) {
@@ -87,8 +90,8 @@ void Room::judge() {
   examiner_.history().record(lines, verdicts);
 
   for (std::size_t i = 0; i < heard_.size(); ++i) {
-    const auto& [said, reading] = heard_[i];
-    const Reason reason = examiner_.assess(said.author, reading, verdicts[i]);
+    auto& [said, reading, seen, reason] = heard_[i];
+    reason = examiner_.assess(said.author, reading, verdicts[i]);
     const bool blocked = moderation::verdict_of(reason) == Verdict::block;
     ++lines_judged_;
     if (blocked) ++lines_blocked_;
@@ -99,65 +102,79 @@ void Room::judge() {
 
 std::string Room::punish(const irc::Said& said, Reason reason) {
   if (examiner_.paused()) return "paused";
-  const std::string_view cause = cause_of(reason);
-  if (!context_.dry_run() && !said.id.empty() && warden_.has_ops()) {
-    effects_.emplace_back(
-        [this, id = said.id, cause] { context_.client->redact(name_, id, cause); });
-  }
+  if (context_.council != nullptr) return "put to the vote";
+  if (!context_.dry_run() && warden_.has_ops()) redact(said, reason);
 
   const std::string person = person_of(said.author);
-  moderation::Standing standing = context_.standings().standing(key_, person);
+  Sanction sanction;
+  const moderation::Standing standing =
+      context_.standings().update_standing(key_, person, [&](moderation::Standing& latest) {
+        sanction = latest.is_muted(context_.time())
+                       ? Sanction()
+                       : moderation::strike(examiner_.policy(), latest, context_.next_second());
+        // A warning silences nobody, not even for the rest of this second.
+        if (sanction.kind == Sanction::Kind::warning) latest.muted_until = context_.time();
+      });
   // Lines that were on their way earn nothing more. But they may have slipped past a narrow mask.
-  const bool already_muted = standing.is_muted(context_.time());
+  const bool already_muted = sanction.kind == Sanction::Kind::none;
   if (already_muted && (context_.dry_run() || is_covered(said.author))) return "already muted";
 
-  if (offences_.size() == offence_limit) offences_.pop_front();
-  offences_.push_back({said.author, said.text, context_.time()});
+  note_offence(said);
   if (already_muted) {
-    return impose(said, standing.muted_until, standing.muted_until - context_.time(), cause);
+    return impose(said, standing.muted_until, standing.muted_until - context_.time(), reason);
   }
 
-  const Sanction sanction =
-      moderation::strike(examiner_.policy(), standing, context_.next_second());
-  // A warning silences nobody, not even for the rest of this second.
-  if (sanction.kind == Sanction::Kind::warning) standing.muted_until = context_.time();
-  context_.standings().set_standing(key_, person, standing);
-
-  std::string outcome;
+  std::string outcome = "would be warned";
   if (sanction.kind == Sanction::Kind::mute) {
-    outcome = impose(said, standing.muted_until, sanction.duration, cause);
-  } else if (context_.dry_run()) {
-    outcome = "would be warned";
-  } else {
+    outcome = impose(said, standing.muted_until, sanction.duration, reason);
+  } else if (!context_.dry_run()) {
     outcome = "warned";
-    effects_.emplace_back([this, nick = said.author.nick, cause] {
-      warden_.notify(nick,
-                     fmt::format("A warning from {}: {}. Repeats earn a mute.", name_, cause));
-    });
+    warn(said, reason);
   }
   record(own_nick(), fmt::format("{} ({}) {}: {}, strike {}", said.author.nick, person, outcome,
                                  moderation::reason_names[reason], standing.strikes));
   return outcome;
 }
 
-std::string Room::impose(const irc::Said& said, Time until, Seconds duration,
-                         std::string_view cause) {
+void Room::note_offence(const irc::Said& said) {
+  if (offences_.size() == offence_limit) offences_.pop_front();
+  offences_.push_back({said.author, said.text, context_.time()});
+}
+
+void Room::redact(const irc::Said& said, Reason reason) {
+  effects_.emplace_back(
+      [this, id = said.id, reason] { context_.client->redact(name_, id, cause_of(reason)); });
+}
+
+void Room::warn(const irc::Said& said, Reason reason) {
+  effects_.emplace_back([this, nick = said.author.nick, reason] {
+    warden_.notify(
+        nick, fmt::format("A warning from {}: {}. Repeats earn a mute.", name_, cause_of(reason)));
+  });
+}
+
+std::string Room::impose(const irc::Said& said, Time until, Seconds duration, Reason reason,
+                         std::optional<Mandate> mandate) {
   const std::string length = text::format_duration(duration);
   if (context_.dry_run()) return "would be muted for " + length;
+  const bool can_set = mandate || warden_.has_ops();
   try {
-    mute(said.author, until, fmt::format("You are muted in {} for {}: {}.", name_, length, cause));
+    mute(said.author, until,
+         fmt::format("You are muted in {} for {}: {}.", name_, length, cause_of(reason)),
+         std::move(mandate));
   } catch (const text::InputError& obstacle) {
     return fmt::format("not muted, as {}", obstacle.what());
   }
-  return fmt::format("muted for {}{}", length, warden_.has_ops() ? "" : " if ops come in time");
+  return fmt::format("muted for {}{}", length, can_set ? "" : " if ops come in time");
 }
 
-void Room::mute(const irc::User& user, Time until, std::string notice) {
+void Room::mute(const irc::User& user, Time until, std::string notice,
+                std::optional<Mandate> mandate) {
   const irc::Channel* const channel = warden_.channel();
   if (channel == nullptr) throw text::InputError("the bot is not in the channel");
   const irc::Features& features = context_.client->features();
   const auto is_us = [&](const irc::User& member) {
-    return features.same(member.nick, own_nick());
+    return features.same(member.nick, own_nick()) || colleague_called(context_, member.nick);
   };
   if (is_us(user) || features.is_operator(user.modes)) {
     throw text::InputError("no mute holds an op or the bot");
@@ -174,7 +191,10 @@ void Room::mute(const irc::User& user, Time until, std::string notice) {
                          .nick = user.nick,
                          .setter = own_nick(),
                          .devoiced = irc::has(user.modes, 'v')};
-  if (!book_.add(mute, std::move(notice))) throw text::InputError("there are too many mutes");
+  const bool added = mandate
+                         ? book_.add_agreed(mute, std::move(notice), std::move(*mandate), *channel)
+                         : book_.add(mute, std::move(notice));
+  if (!added) throw text::InputError("there are too many mutes");
 }
 
 bool Room::unmute(std::string_view person, const irc::User* member) {
@@ -208,10 +228,9 @@ bool Room::is_covered(const irc::User& user) const {
 }
 
 void Room::end_standing_mute(std::string_view person) {
-  moderation::Standing standing = context_.standings().standing(key_, person);
-  if (!standing.is_muted(context_.time())) return;
-  standing.muted_until = context_.time();
-  context_.standings().set_standing(key_, person, standing);
+  context_.standings().update_standing(key_, person, [&](moderation::Standing& standing) {
+    if (standing.is_muted(context_.time())) standing.muted_until = context_.time();
+  });
 }
 
 void Room::note_ended_mutes() {
@@ -227,6 +246,9 @@ void Room::note_ended_mutes() {
 
 void Room::review() {
   book_.expire();
+  if (context_.council != nullptr && warden_.channel() != nullptr) {
+    book_.take_turns(*warden_.channel());
+  }
   for (const auto& [nick, notice] : book_.take_notices()) warden_.notify(nick, notice);
 
   const std::optional<Seconds> lock = examiner_.policy().raid_lock;
@@ -282,6 +304,7 @@ void Room::saved() {
                                                      : action.actor + " " + action.what);
   }
   for (const auto& effect : effects_) effect();
+  if (context_.council != nullptr) put_to_council(true);
   heard_.clear();
   actions_.clear();
   effects_.clear();
@@ -289,6 +312,7 @@ void Room::saved() {
 
 void Room::not_saved() {
   book_.not_saved();
+  if (context_.council != nullptr) put_to_council(false);
   heard_.clear();
   actions_.clear();
   effects_.clear();

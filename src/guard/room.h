@@ -55,13 +55,18 @@ class Room {
   /// Sees to what has become of the mutes. Call it after sending.
   void review();
 
+  // What a council has decided. These are in room_rulings.cpp.
+  void enforce(const council::Ruling& ruling);
+  void grant_pardon(const std::string& person);
+
   // These go in a commit.
 
   /// Judges the lines that it has heard.
   void judge();
 
   /// Throws text::InputError with the reason if it cannot.
-  void mute(const irc::User& user, Time until, std::string notice);
+  void mute(const irc::User& user, Time until, std::string notice,
+            std::optional<Mandate> mandate = std::nullopt);
 
   /// Ends the bot's mutes of a person, and those that take in `member`. Says whether there were
   /// any.
@@ -83,10 +88,17 @@ class Room {
   struct Heard {
     irc::Said said;
     Reading reading;
+    irc::Instant seen;
+    moderation::Reason reason = moderation::Reason::unsaid;
   };
 
   std::string punish(const irc::Said& said, moderation::Reason reason);
-  std::string impose(const irc::Said& said, Time until, Seconds duration, std::string_view cause);
+  void put_to_council(bool judged);
+  void note_offence(const irc::Said& said);
+  void redact(const irc::Said& said, moderation::Reason reason);
+  void warn(const irc::Said& said, moderation::Reason reason);
+  std::string impose(const irc::Said& said, Time until, Seconds duration, moderation::Reason reason,
+                     std::optional<Mandate> mandate = std::nullopt);
   void note_ended_mutes();
   bool is_covered(const irc::User& user) const;
   void end_standing_mute(std::string_view person);

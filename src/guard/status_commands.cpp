@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "guard/commands.h"
+#include "guard/council_rows.h"
 #include "irc/mute_syntax.h"
 #include "text/printable.h"
 
@@ -82,6 +83,10 @@ Rows status(const Call& call) {
     for (const MuteBook::Entry& entry : room->book().entries()) {
       rows.push_back(mute_row(call.context(), *room, entry.mute));
     }
+  }
+  if (council::Assembly* const council = call.guard.council()) {
+    std::ranges::move(council_rows(*council, call.caller.user == nullptr),
+                      std::back_inserter(rows));
   }
   return rows;
 }

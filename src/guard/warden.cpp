@@ -80,6 +80,7 @@ bool Warden::review() {
 irc::Instant Warden::next_deadline() const {
   irc::Instant next = book_.next_end();
   if (!can_act()) return next;
+  next = std::min(next, book_.next_turn());
   if (is_full()) next = std::min(next, full_until_);
   const irc::Instant since = book_.unanswered_since();
   return since == irc::never ? next : std::min(next, since + answer_patience);

@@ -17,6 +17,9 @@ constexpr std::size_t most_notice_bytes = 380;
 
 constexpr auto who_interval = 30s;
 
+/// No capability says whether messages have IDs, so we send one to ourselves.
+constexpr const char* probe = "unsaid-probe";
+
 bool is_join_refusal(int numeric) {
   return numeric == 403 || numeric == 405 || numeric == 437 || (numeric >= 470 && numeric <= 480) ||
          numeric == 489 || numeric == 520;
@@ -32,7 +35,8 @@ Client::Client(const ClientSettings& settings, ReplayFilter& replays, Instant no
       wanted_nick_(settings.login.nick),
       nick_(wanted_nick_),
       started_(now),
-      heard_(now) {
+      heard_(now),
+      needs_ids_(settings.needs_ids) {
   replays_.disconnected();
   for (const std::string& line : registration_.start()) outbox_.send(line, now);
 }
@@ -79,6 +83,7 @@ void Client::on_welcome(const Message& message, Now now, Events& events) {
   if (!is_us(wanted_nick_)) next_nick_attempt_ = now.instant + patience;
   outbox_.forgive();  // Servers start to count from here.
   events.emplace_back(Registered{});
+  if (needs_ids_) outbox_.queue(Lane::control, format("PRIVMSG", {nick_, probe}));
 }
 
 void Client::on_numeric(const Message& message, Instant now, Events& events) {
@@ -119,7 +124,11 @@ void Client::on_own_move(const Message& message, Now now, Events& events) {
 }
 
 void Client::on_text(const Message& message, Events& events) {
-  if (message.params.size() < 2 || is_us(split_source(message.source).nick)) return;
+  if (message.params.size() < 2) return;
+  if (is_us(split_source(message.source).nick)) {
+    if (needs_ids_ && message.params[1] == probe) on_probe(message, events);
+    return;
+  }
   const bool account_tags = registration_.has("account-tag");
   const std::string& text = message.params[1];
   // A line to "@#room" reached only the ops. It is for neither of these branches.
@@ -132,6 +141,18 @@ void Client::on_text(const Message& message, Events& events) {
     if (text.starts_with('\1') || replays_.is_replay(message, welcomed_)) return;
     events.emplace_back(Whispered{roster_.sender(message, nullptr, account_tags), text});
   }
+}
+
+void Client::on_probe(const Message& message, Events& events) {
+  needs_ids_ = false;
+  std::string missing = message.tag("msgid") ? "" : "msgid";
+  if (!message.server_time()) missing += missing.empty() ? "server-time" : " or server-time";
+  if (missing.empty()) return;
+  events.emplace_back(
+      Trouble{Trouble::Kind::unfit,
+              fmt::format("this server gives messages no {}, without which the members of a "
+                          "council cannot tell which line they are voting on",
+                          missing)});
 }
 
 void Client::on_failure(const Message& message, Events& events) {

@@ -19,6 +19,7 @@ struct ClientSettings {
   Login login;
   std::vector<WantedChannel> channels;
   Pace pace;
+  bool needs_ids = false;  ///< A server whose messages lack `msgid` or `server-time` is unfit.
 };
 
 /// One connection to a server, as a state machine: lines and the time go in, events and bytes come
@@ -62,6 +63,7 @@ class Client {
   void on_numeric(const Message& message, Instant now, Events& events);
   void on_own_move(const Message& message, Now now, Events& events);
   void on_text(const Message& message, Events& events);
+  void on_probe(const Message& message, Events& events);
   void on_failure(const Message& message, Events& events);
   void keep_alive(Instant now, Events& events);
   void query(Channel& channel, Instant now);
@@ -82,6 +84,7 @@ class Client {
   Instant join_from_ = never;  // Joining waits for the server to list its features.
   Instant next_nick_attempt_ = never;
   Instant next_who_ = never;
+  bool needs_ids_;
   bool pinged_ = false;
   bool told_of_redaction_ = false;
 };

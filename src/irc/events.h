@@ -85,6 +85,7 @@ struct Trouble {
     passing,  ///< The connection goes on.
     broken,   ///< The connection must be closed, and may be tried again.
     refused,  ///< The same, but the server objects to our nickname or credentials.
+    unfit,    ///< The server lacks something that we cannot do without.
   };
 
   Kind kind;

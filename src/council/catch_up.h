@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "council/post.h"
+#include "council/record.h"
+
+namespace unsaid::council {
+
+using MutesOf = std::function<std::vector<RunningMute>(const Subject&)>;
+
+/// The page of `record` that answers `ask`.
+Page page_for(const Ask& ask, const Record& record, const MutesOf& mutes_of);
+
+/// Reads the other members' records a page at a time, and believes what m + 1 report alike.
+class CatchUp {
+ public:
+  struct Handlers {
+    Post post;
+    std::function<void(const Subject&, const Dossier&)> newer;  ///< Than the record's.
+    std::function<void(const Subject&, const RunningMute&)> running;
+  };
+
+  /// `charter` and `record` must outlive it.
+  CatchUp(const Charter& charter, const Record& record, Handlers handlers)
+      : charter_(charter), record_(record), handlers_(std::move(handlers)) {}
+
+  /// Has the whole record read soon, after any reading that is under way.
+  void request() { requested_ = true; }
+
+  void receive(Id sender, Page page);
+
+  /// `linked` are the members whom it can ask.
+  void tick(const MemberSet& linked, Instant now);
+  Instant next_deadline() const { return deadline_; }
+
+ private:
+  void weigh_pages(Seconds age);
+  void weigh_dossiers(const Subject& subject, const std::vector<const Page::Item*>& items) const;
+  void weigh_mutes(const Subject& subject, const std::vector<const Page::Item*>& items,
+                   Seconds age) const;
+  std::optional<Subject> next_cursor() const;
+
+  const Charter& charter_;
+  const Record& record_;
+  Handlers handlers_;
+  bool requested_ = false;
+  std::optional<Subject> cursor_;  // While reading: all up to here is done.
+  std::uint32_t serial_ = 0;
+  std::optional<Instant> asked_;  // While pages are due.
+  MemberSet awaited_;
+  std::vector<Page> pages_;
+  Instant next_ask_;
+  Instant deadline_ = irc::never;
+};
+
+}  // namespace unsaid::council

@@ -1,0 +1,132 @@
+// What members say to each other. A frame is its length in 32 bits, then the index of its type in
+// `Frame` as one byte, then its fields as wire.h encodes them. New types go at the end.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "council/digest.h"
+#include "council/terms.h"
+#include "moderation/standing.h"
+
+namespace unsaid::council {
+
+inline constexpr std::size_t frame_header_size = 4;
+inline constexpr std::size_t frame_limit = std::size_t{64} << 10;
+
+/// A person in a channel.
+struct Subject {
+  std::string channel;
+  std::string person;
+
+  std::strong_ordering operator<=>(const Subject&) const = default;
+  static auto fields(auto& self) { return std::tie(self.channel, self.person); }
+};
+
+/// What the record holds on a subject.
+struct Dossier {
+  moderation::Standing standing;
+  irc::Date as_of;  ///< The server's time of the latest line that it takes in.
+
+  bool operator==(const Dossier&) const = default;
+  static auto fields(auto& self) { return std::tie(self.standing, self.as_of); }
+};
+
+/// The first frame on a link, and its heartbeat.
+struct Presence {
+  Seal seal;
+  Digest record{};
+  std::string nick;                 ///< Empty while the sender is in no channel.
+  std::optional<Digest> challenge;  ///< For the receiver to say on IRC, until it has.
+
+  static auto fields(auto& self) {
+    return std::tie(self.seal, self.record, self.nick, self.challenge);
+  }
+};
+
+/// One agreement::Message of the run that `leader` leads.
+struct Relay {
+  std::uint8_t leader = 0;
+  std::array<std::uint8_t, (most_members - 1) / 3> path{};  ///< Padded with zeros.
+  bool hat = false;
+
+  static auto fields(auto& self) { return std::tie(self.leader, self.path, self.hat); }
+};
+
+/// All that a member has for another at one step of a vote.
+struct Words {
+  /// A whole vote among 9 members takes 50.
+  static constexpr std::size_t limit = 64;
+
+  Digest motion{};
+  std::vector<Relay> relays;
+
+  static auto fields(auto& self) { return std::tie(self.motion, self.relays); }
+};
+
+/// Asks for the next page of the record.
+struct Ask {
+  std::uint32_t serial = 0;
+  Subject after;
+
+  static auto fields(auto& self) { return std::tie(self.serial, self.after); }
+};
+
+/// A mute that is in force.
+struct RunningMute {
+  std::string mask;
+  std::string setter;
+  std::string nick;
+  bool devoiced = false;
+  Seconds left{};
+
+  static auto fields(auto& self) {
+    return std::tie(self.mask, self.setter, self.nick, self.devoiced, self.left);
+  }
+};
+
+/// Answers an Ask.
+struct Page {
+  struct Item {
+    Subject subject;
+    Dossier dossier;
+    std::vector<RunningMute> mutes;
+
+    static auto fields(auto& self) { return std::tie(self.subject, self.dossier, self.mutes); }
+  };
+
+  std::uint32_t serial = 0;
+  std::vector<Item> items;  ///< In order of subjects.
+  bool last = false;
+
+  static auto fields(auto& self) { return std::tie(self.serial, self.items, self.last); }
+};
+
+/// Calls for a pardon of all strikes up to `as_of`.
+struct Petition {
+  Subject subject;
+  irc::Date as_of;
+
+  static auto fields(auto& self) { return std::tie(self.subject, self.as_of); }
+};
+
+using Frame = std::variant<Presence, Words, Ask, Page, Petition>;
+
+/// With its header.
+std::string encode_frame(const Frame& frame);
+
+/// The number of bytes that follow a header.
+std::size_t body_size(std::string_view header);
+
+/// Reads what follows a header. Nothing if it is malformed or past a limit.
+std::optional<Frame> decode_frame(std::string_view body);
+
+}  // namespace unsaid::council

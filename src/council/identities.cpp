@@ -1,0 +1,56 @@
+#include "council/identities.h"
+
+#include <fmt/format.h>
+
+#include "council/wire.h"
+
+namespace unsaid::council {
+namespace {
+
+constexpr std::string_view keyword = "unsaid-proof ";
+
+/// So that a liar cannot use up our pace on IRC.
+constexpr std::chrono::seconds answer_interval{5};
+
+/// It names both ends, so that a liar gains nothing by passing our challenge on as its own.
+std::string proof(Id from, Id to, const Digest& challenge) {
+  return fmt::format("{}{} {} {:02x}", keyword, from, to, fmt::join(challenge, ""));
+}
+
+}  // namespace
+
+Identities::Identities(const Charter& charter, const Secret& secret)
+    : charter_(charter), secret_(secret) {
+  for (const Id member : charter.members()) revoke(member);
+}
+
+std::optional<Digest> Identities::challenge(Id member) const {
+  if (!nick(member).empty()) return std::nullopt;
+  return peers_[member].challenge;
+}
+
+std::optional<std::string> Identities::answer(Id member, const Digest& challenge, Instant now) {
+  Peer& peer = peers_.at(member);
+  if (now < peer.next_answer) return std::nullopt;
+  peer.next_answer = now + answer_interval;
+  return proof(charter_.self, member, challenge);
+}
+
+void Identities::prove(const std::string& nick, std::string_view text) {
+  for (const Id member : charter_.members()) {
+    Peer& peer = peers_[member];
+    if (peer.nick.empty() && text == proof(member, charter_.self, peer.challenge)) peer.nick = nick;
+  }
+}
+
+void Identities::revoke(Id member) {
+  Peer& peer = peers_.at(member);
+  peer.nick.clear();
+  peer.challenge = digest_of(wire::encode(secret_, member, peer.challenge));
+}
+
+bool Identities::is_proof(std::string_view text) {
+  return text.starts_with(keyword);
+}
+
+}  // namespace unsaid::council

@@ -1,0 +1,20 @@
+#include "council/ruling.h"
+
+#include <algorithm>
+
+namespace unsaid::council {
+
+std::vector<Id> Ruling::succession(const Charter& charter) const {
+  const Id start = digest_of(motion.subject.person).front() + consequence.standing.strikes;
+  std::vector<Id> order = rotation(charter, 1 + start % charter.size());
+  std::ranges::stable_partition(order, [this](Id member) { return hats[member]; });
+  return order;
+}
+
+std::vector<Id> rotation(const Charter& charter, Id first) {
+  std::vector<Id> order(charter.size());
+  for (Id i = 0; i < charter.size(); ++i) order[i] = 1 + (first - 1 + i) % charter.size();
+  return order;
+}
+
+}  // namespace unsaid::council
