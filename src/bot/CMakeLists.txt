@@ -5,9 +5,13 @@ unsaid_layer(bot
     bot.cpp
     control_server.cpp
     control_socket.cpp
+    council_file.cpp
+    council_links.cpp
     json.cpp
+    member_key.cpp
     reactor.cpp
     setup.cpp
     tls.cpp
-  PUBLIC unsaid::guard unsaid::io
+    vitals.cpp
+  PUBLIC unsaid::guard unsaid::http unsaid::io
   PRIVATE Boost::json OpenSSL::SSL)

@@ -6,7 +6,9 @@
 #include <fmt/core.h>
 
 #include "bot/control_server.h"
+#include "bot/council_links.h"
 #include "bot/reactor.h"
+#include "bot/vitals.h"
 #include "io/output.h"
 #include "text/printable.h"
 
@@ -35,7 +37,7 @@ void write_log(const std::vector<std::string>& messages) {
   io::write_stderr(lines);
 }
 
-/// Joins a Guard to a server, its consoles, the clock and signals.
+/// Joins a Guard to a server, its consoles, any council, the clock and signals.
 class Bot {
  public:
   Bot(Setup setup, store::Store& store, const ControlSocket* control)
@@ -44,6 +46,15 @@ class Bot {
         guard_(std::move(setup.guard), store, now()) {
     reactor_.on_signal([this](int number) { on_signal(number); });
     reactor_.on_wake([this] { wake(); });
+    if (setup.membership) {
+      links_.emplace(reactor_, *setup.membership, *guard_.council(), [this] {
+        guard_.tick(now());
+        deliver();
+      });
+    }
+    if (setup.metrics) {
+      write_log({"serving /healthz and /metrics at " + vitals_.emplace(*setup.metrics).url()});
+    }
     if (control == nullptr) return;
     consoles_.emplace(reactor_, control->listen(),
                       ControlServer::Handlers{
@@ -63,7 +74,9 @@ class Bot {
     const irc::Now time = now();
     if (time.instant >= give_up_at_) reactor_.stop();
     if (time.instant >= connect_at_) connect();
+    if (links_) links_->tick();
     guard_.tick(time);
+    if (vitals_) vitals_->tick(guard_, time.instant);
     deliver();
   }
 
@@ -94,17 +107,25 @@ class Bot {
   void deliver() {
     const guard::Output output = guard_.take_output();
     if (!output.bytes.empty()) server_->send(output.bytes);
+    if (links_) links_->send(output.mail);
     write_log(output.log);
     if (consoles_) consoles_->broadcast(output.verdicts);
 
     const auto& client = guard_.context().client;
     was_let_in_ = was_let_in_ || (client && client->registered());
     if (output.hang_up) {
+      if (output.hang_up->kind == irc::Trouble::Kind::unfit) give_up(output.hang_up->reason);
       hang_up(output.hang_up->reason, output.hang_up->kind == irc::Trouble::Kind::refused);
     } else if (client && server_->unsent() > unsent_limit) {
       hang_up("the server has stopped reading", false);
     }
-    reactor_.wake_by(std::min({guard_.next_deadline(), connect_at_, give_up_at_}));
+    reactor_.wake_by(std::min({guard_.next_deadline(), connect_at_, give_up_at_,
+                               links_ ? links_->next_deadline() : irc::never,
+                               vitals_ ? vitals_->next_deadline() : irc::never}));
+  }
+
+  [[noreturn]] void give_up(const std::string& reason) const {
+    throw std::runtime_error(url_.authority() + ": " + reason);
   }
 
   void hang_up(const std::string& reason, bool refused) {
@@ -115,7 +136,7 @@ class Bot {
       return;
     }
     // At first it is a mistake in the settings. Later it is more likely an outage of the services.
-    if (refused && !was_let_in_) throw std::runtime_error(url_.authority() + ": " + reason);
+    if (refused && !was_let_in_) give_up(reason);
 
     if (opened_at_ < now().instant - 2min) backoff_.reset();
     const Seconds wait = backoff_.take();
@@ -151,6 +172,8 @@ class Bot {
   Reactor reactor_;
   std::shared_ptr<Stream> server_;
   std::optional<ControlServer> consoles_;
+  std::optional<CouncilLinks> links_;
+  std::optional<VitalsBoard> vitals_;
 
   irc::Backoff backoff_{1s, 1min};
   irc::Instant connect_at_;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <csignal>
+#include <list>
 #include <optional>
 #include <vector>
 
@@ -11,9 +12,11 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <fmt/core.h>
 #include <netinet/tcp.h>
 
 // NOLINTBEGIN(misc-no-recursion): a handler that starts the next operation returns before it runs.
@@ -39,6 +42,13 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
     read();
   }
 
+  void secure(io::Descriptor socket, const Tls& tls) {
+    socket_.assign({AF_INET, IPPROTO_TCP}, socket.release());
+    tls_.emplace(socket_, tls.new_session(""));
+    limit_time_to_open();
+    shake_hands(asio::ssl::stream_base::server);
+  }
+
   void connect(const std::string& host, std::uint16_t port, const Tls* tls) {
     if (tls != nullptr) {
       tls_.emplace(socket_, tls->new_session(host));
@@ -58,6 +68,8 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
 
   std::size_t unsent() const override { return queued_.size() + writing_.size(); }
 
+  std::optional<council::Key> peer_key() const override { return peer_key_; }
+
   void close() override {
     closed_ = true;
     timer_.cancel();
@@ -70,6 +82,13 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
     std::ignore = socket_.close(ignored);
   }
 
+  void limit_time_to_open() {
+    timer_.expires_after(std::chrono::seconds(15));
+    timer_.async_wait([self = shared_from_this()](const error_code& cancelled) {
+      if (!cancelled) self->close_socket();
+    });
+  }
+
   void try_next_address(const error_code& last_error) {
     if (closed_) return;
     if (next_address_ == addresses_.size()) {
@@ -77,21 +96,18 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
       return;
     }
     close_socket();
-    timer_.expires_after(std::chrono::seconds(15));
-    timer_.async_wait([self = shared_from_this()](const error_code& cancelled) {
-      if (!cancelled) self->close_socket();
-    });
+    limit_time_to_open();
     socket_.async_connect(addresses_[next_address_++],
                           [self = shared_from_this()](const error_code& error) {
                             if (error) {
                               self->try_next_address(error);
                             } else {
-                              self->shake_hands();
+                              self->shake_hands(asio::ssl::stream_base::client);
                             }
                           });
   }
 
-  void shake_hands() {
+  void shake_hands(asio::ssl::stream_base::handshake_type role) {
     error_code ignored;
     std::ignore = socket_.set_option(tcp::no_delay(true), ignored);
     if (!tls_) {
@@ -99,14 +115,14 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
       return;
     }
     tls_->async_handshake(
-        asio::ssl::stream_base::client,
-        [self = shared_from_this()](const error_code& error) { self->open(error); });
+        role, [self = shared_from_this()](const error_code& error) { self->open(error); });
   }
 
   void open(const error_code& error) {
     timer_.cancel();
     if (error) fail(error);
     if (closed_) return;
+    if (tls_) peer_key_ = Tls::peer_key(tls_->native_handle());
     handlers_.opened();
     read();
   }
@@ -170,6 +186,7 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
 
   Socket socket_;
   std::optional<asio::ssl::stream<Socket&>> tls_;
+  std::optional<council::Key> peer_key_;
   tcp::resolver resolver_;
   asio::steady_timer timer_;
   Handlers handlers_;
@@ -181,20 +198,39 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
   std::array<char, std::size_t{256} << 10> piece_{};
 };
 
+class Listener {
+ public:
+  Listener(asio::io_context& context, io::Descriptor socket,
+           std::function<void(io::Descriptor)> accepted)
+      : socket_(context, socket.release()), pause_(context), accepted_(std::move(accepted)) {
+    socket_.native_non_blocking(true);
+    asio::post(context, [this] { accept(); });
+  }
+
+ private:
+  void accept() {
+    const auto again = [this](const error_code& error) {
+      if (!error) accept();
+    };
+    io::Descriptor socket{::accept4(socket_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC)};
+    if (!socket && errno == EAGAIN) {
+      socket_.async_wait(asio::posix::descriptor_base::wait_read, again);
+      return;
+    }
+    if (socket) accepted_(std::move(socket));
+    // Callers must not be able to keep the loop from its other work.
+    pause_.expires_after(std::chrono::milliseconds(5));
+    pause_.async_wait(again);
+  }
+
+  asio::posix::stream_descriptor socket_;
+  asio::steady_timer pause_;
+  std::function<void(io::Descriptor)> accepted_;
+};
+
 }  // namespace
 
 struct Reactor::State {
-  void await_connection() {
-    listener.async_wait(asio::posix::descriptor_base::wait_read, [this](const error_code& error) {
-      if (error) return;
-      while (io::Descriptor socket{
-          ::accept4(listener.native_handle(), nullptr, nullptr, SOCK_CLOEXEC)}) {
-        accepted(std::move(socket));
-      }
-      await_connection();
-    });
-  }
-
   void await_signal() {
     signals.async_wait([this](const error_code& error, int number) {
       if (error) return;
@@ -204,11 +240,10 @@ struct Reactor::State {
   }
 
   asio::io_context context{1};
-  asio::posix::stream_descriptor listener{context};
+  std::list<Listener> listeners;
   asio::signal_set signals{context, SIGHUP, SIGINT, SIGTERM};
   asio::steady_timer timer{context};
   irc::Instant alarm = irc::never;
-  std::function<void(io::Descriptor)> accepted;
   std::function<void(int)> signalled;
   std::function<void()> woken;
 };
@@ -231,11 +266,28 @@ std::shared_ptr<Stream> Reactor::adopt(io::Descriptor socket, Stream::Handlers h
   return connection;
 }
 
+std::shared_ptr<Stream> Reactor::secure(io::Descriptor socket, const Tls& tls,
+                                        Stream::Handlers handlers) {
+  auto connection = std::make_shared<Connection>(state_->context, std::move(handlers));
+  connection->secure(std::move(socket), tls);
+  return connection;
+}
+
+void Reactor::listen(const std::string& host, std::uint16_t port,
+                     std::function<void(io::Descriptor)> accepted) {
+  try {
+    const auto addresses = tcp::resolver(state_->context)
+                               .resolve(host, std::to_string(port), tcp::resolver::numeric_service);
+    tcp::acceptor acceptor(state_->context, addresses.begin()->endpoint());
+    accept(io::Descriptor(acceptor.release()), std::move(accepted));
+  } catch (const boost::system::system_error& error) {
+    throw std::runtime_error(
+        fmt::format("cannot listen on {} port {}: {}", host, port, error.code().message()));
+  }
+}
+
 void Reactor::accept(io::Descriptor listener, std::function<void(io::Descriptor)> accepted) {
-  state_->listener.assign(listener.release());
-  state_->listener.native_non_blocking(true);
-  state_->accepted = std::move(accepted);
-  state_->await_connection();
+  state_->listeners.emplace_back(state_->context, std::move(listener), std::move(accepted));
 }
 
 void Reactor::on_signal(std::function<void(int)> handler) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,7 +24,7 @@ class Stream {
   };
 
   struct Handlers {
-    std::function<void()> opened;  ///< Not called for a socket that was open already.
+    std::function<void()> opened;  ///< Not called for one from `adopt`.
     std::function<void(std::string_view)> received;
     std::function<void(const End&)> ended;
   };
@@ -33,6 +34,9 @@ class Stream {
   /// Queues bytes on an open stream. The caller keeps `unsent` within a limit.
   virtual void send(std::string_view bytes) = 0;
   virtual std::size_t unsent() const = 0;
+
+  /// As Tls::peer_key, once it is open.
+  virtual std::optional<council::Key> peer_key() const = 0;
 
   /// Closes it at once. Dropping the pointer does not.
   virtual void close() = 0;
@@ -52,7 +56,14 @@ class Reactor {
   /// Takes over a connected Unix socket.
   std::shared_ptr<Stream> adopt(io::Descriptor socket, Stream::Handlers handlers);
 
-  /// Hands over each connection that a listening Unix socket gets.
+  /// Takes over a TCP socket from `listen`, as the server's end of TLS.
+  std::shared_ptr<Stream> secure(io::Descriptor socket, const Tls& tls, Stream::Handlers handlers);
+
+  /// As `accept`, for a TCP port that it opens. Throws std::runtime_error if it cannot.
+  void listen(const std::string& host, std::uint16_t port,
+              std::function<void(io::Descriptor)> accepted);
+
+  /// Hands over the connections that a listening socket gets, at most 200 a second.
   void accept(io::Descriptor listener, std::function<void(io::Descriptor)> accepted);
 
   /// Calls `handler` for SIGHUP, SIGINT and SIGTERM.

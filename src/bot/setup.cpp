@@ -113,6 +113,13 @@ Setup prepare(const std::function<config::Settings()>& read_settings) {
                  .settings = settings,
                  .reread = [=] { return reloadable(read_settings(), settings); }};
   if (setup.url.tls) setup.tls.emplace(bot.ca_file, bot.cert_file);
+  if (bot.metrics) setup.metrics.emplace(*bot.metrics, http::read_token(bot.token_file));
+  if (bot.council_file) {
+    if (bot.dry_run) throw InputError("a dry run cannot sit on a council: its votes would count");
+    setup.membership = read_council_file(*bot.council_file);
+    setup.guard.charter = setup.membership->charter;
+    setup.guard.client.needs_ids = true;
+  }
   return setup;
 }
 

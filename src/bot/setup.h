@@ -4,9 +4,11 @@
 #include <functional>
 #include <optional>
 
+#include "bot/council_file.h"
 #include "bot/tls.h"
 #include "config/settings.h"
 #include "guard/guard.h"
+#include "http/access.h"
 #include "irc/url.h"
 
 namespace unsaid::bot {
@@ -18,6 +20,8 @@ struct Setup {
   irc::Url url;
   std::optional<Tls> tls;
   guard::Setup guard;
+  std::optional<Membership> membership;
+  std::optional<http::Access> metrics;
 };
 
 /// Calls `read_settings`, and reads the secrets from their files or the environment. The guard

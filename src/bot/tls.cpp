@@ -1,8 +1,11 @@
 #include "bot/tls.h"
 
+#include <algorithm>
+
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
+#include "bot/member_key.h"
 #include "io/file_source.h"
 #include "text/input_error.h"
 
@@ -13,6 +16,14 @@ namespace {
   ERR_clear_error();
   io::open_file(path);  // This throws if the trouble is with the file and not with its contents.
   throw text::InputError(path, expected);
+}
+
+int check_pin(X509_STORE_CTX* check, void* pinned) {
+  const std::optional<council::Key> key = key_in(X509_STORE_CTX_get0_cert(check));
+  if (key && std::ranges::count(*static_cast<std::vector<council::Key>*>(pinned), *key) > 0)
+    return 1;
+  X509_STORE_CTX_set_error(check, X509_V_ERR_CERT_REJECTED);
+  return 0;
 }
 
 }  // namespace
@@ -37,9 +48,23 @@ Tls::Tls(const std::optional<std::string>& ca_file, const std::optional<std::str
   }
 }
 
+Tls::Tls(const council::Key& secret_key, std::span<const council::Seat> seats)
+    : context_(SSL_CTX_new(TLS_method()), SSL_CTX_free),
+      pinned_(std::make_shared<std::vector<council::Key>>()) {
+  if (!context_) throw std::runtime_error("OpenSSL cannot start");
+  for (const council::Seat& seat : seats) pinned_->push_back(seat.public_key);
+  SSL_CTX_set_min_proto_version(context(), TLS1_3_VERSION);
+  SSL_CTX_set_verify(context(), SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, nullptr);
+  SSL_CTX_set_cert_verify_callback(context(), check_pin, pinned_.get());
+  SSL_CTX_set_max_cert_list(context(), 4096);
+  SSL_CTX_set_num_tickets(context(), 0);  // A resumed session would skip the check.
+  use_member_key(context(), secret_key);
+}
+
 ssl_st* Tls::new_session(const std::string& host) const {
   std::unique_ptr<SSL, decltype(&SSL_free)> session(SSL_new(context()), SSL_free);
   if (!session) throw std::bad_alloc();
+  if (pinned_) return session.release();
   const bool is_address =
       X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session.get()), host.c_str()) == 1;
   if (!is_address && (SSL_set1_host(session.get(), host.c_str()) != 1 ||
@@ -53,6 +78,10 @@ std::optional<std::string> Tls::distrust(const ssl_st* session) {
   const long result = SSL_get_verify_result(session);
   if (result == X509_V_OK) return std::nullopt;
   return X509_verify_cert_error_string(result);
+}
+
+std::optional<council::Key> Tls::peer_key(const ssl_st* session) {
+  return key_in(SSL_get0_peer_certificate(session));
 }
 
 }  // namespace unsaid::bot

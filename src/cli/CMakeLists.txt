@@ -13,6 +13,7 @@ unsaid_layer(cli
     bot.cpp
     commands.cpp
     console.cpp
+    council.cpp
     filter.cpp
     filter_output.cpp
     learn.cpp

@@ -39,7 +39,13 @@ std::vector<Option> options_of(Arguments& arguments) {
       {"--server-password-file", "FILE", "A server's or bouncer's; or set UNSAID_SERVER_PASSWORD",
        &flags.server_password_file},
       {"--keys-file", "FILE", "Lines of '#channel KEY'; or set UNSAID_CHANNEL_KEYS",
-       &flags.keys_file}};
+       &flags.keys_file},
+      {"--council", "FILE", "Mute only by a council's vote; 'unsaid council' makes the file",
+       &flags.council_file},
+      {"--metrics", "HOST:PORT", "Serve /healthz and /metrics; beyond loopback it needs a token",
+       &flags.metrics},
+      {"--token-file", "FILE", "The bearer token for --metrics; or set UNSAID_TOKEN",
+       &flags.token_file}};
   for (Option& option : arguments.policy.options()) options.push_back(std::move(option));
   return options;
 }

@@ -20,8 +20,8 @@ Command unsaid_command() {
           .summary = "Lets a chat line through only if nobody has said it before, nicknames aside.",
           .footer = "Run 'unsaid COMMAND --help' for a command's options.",
           .subcommands = {filter_command(), report_command(), learn_command(), bot_command(),
-                          console_command(), serve_command(), store_command(), agree_command(),
-                          batch_command()}};
+                          console_command(), serve_command(), council_command(), store_command(),
+                          agree_command(), batch_command()}};
 }
 
 }  // namespace unsaid::cli

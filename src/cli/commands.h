@@ -14,6 +14,7 @@ Command batch_r9k_command();
 Command batch_wbm_command();
 Command bot_command();
 Command console_command();
+Command council_command();
 Command filter_command();
 Command learn_command();
 Command report_command();

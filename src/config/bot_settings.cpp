@@ -13,7 +13,7 @@ struct TextSetting {
   std::optional<std::string> BotSettings::* field;
 };
 
-constexpr std::array<TextSetting, 8> text_settings{{
+constexpr std::array<TextSetting, 11> text_settings{{
     {"url", &BotSettings::url},
     {"nick", &BotSettings::nick},
     {"sasl_user", &BotSettings::sasl_user},
@@ -22,6 +22,9 @@ constexpr std::array<TextSetting, 8> text_settings{{
     {"keys_file", &BotSettings::keys_file},
     {"cert_file", &BotSettings::cert_file},
     {"ca_file", &BotSettings::ca_file},
+    {"council_file", &BotSettings::council_file},
+    {"metrics", &BotSettings::metrics},
+    {"token_file", &BotSettings::token_file},
 }};
 
 }  // namespace

@@ -19,6 +19,9 @@ struct BotSettings {
   std::optional<std::string> keys_file;
   std::optional<std::string> cert_file;
   std::optional<std::string> ca_file;
+  std::optional<std::string> council_file;
+  std::optional<std::string> metrics;
+  std::optional<std::string> token_file;
   bool dry_run = false;
   std::uint32_t burst = 5;
   std::uint32_t commands_per_second = 1;

@@ -114,6 +114,12 @@ void Value::each(const std::function<void(const Value&)>& visit) const {
   for (const auto& [key, value] : entries) visit(Value({*value, node_.file}, std::string(key)));
 }
 
+void Value::each_in_list(const std::function<void(const Value&)>& visit) const {
+  const toml::array* const list = node_.toml.as_array();
+  if (list == nullptr) expected(fmt::format("tables that each start with [[{}]]", key_));
+  for (const toml::node& item : *list) visit(Value({item, node_.file}, key_));
+}
+
 void Value::read_table(std::span<const Key> keys) const {
   each([&](const Value& value) {
     const auto known = std::ranges::find(keys, value.key(), &Key::name);

@@ -49,6 +49,9 @@ class Value {
   /// Visits a table's values in the order of the file.
   void each(const std::function<void(const Value&)>& visit) const;
 
+  /// Visits the items of a list, such as the tables that [[key]] starts.
+  void each_in_list(const std::function<void(const Value&)>& visit) const;
+
   /// Reads a table that may hold only these keys.
   void read_table(std::span<const Key> keys) const;
 

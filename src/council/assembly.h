@@ -87,6 +87,9 @@ class Assembly {
   /// The other members whose links are up.
   MemberSet linked() const;
 
+  /// Whether at most m members are out of reach.
+  bool is_sound() const { return linked().count() + charter_.quorum() >= charter_.size(); }
+
  private:
   Post poster();
   void handle(Id member, const Presence& presence, Instant now);

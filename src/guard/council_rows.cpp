@@ -69,11 +69,10 @@ Rows council_rows(council::Assembly& assembly, bool with_addresses) {
   const council::Charter& charter = assembly.charter();
   const auto linked = static_cast<std::int64_t>(assembly.linked().count());
   const std::int64_t votes = assembly.minutes().count();
-  const bool sound = linked + 1 + charter.tolerated() >= charter.size();
   Rows rows{{fmt::format("council of {}, in which a mute takes {} votes: {} linked{}; {} held",
                          charter.size(), charter.quorum(),
                          text::counted(static_cast<std::uint64_t>(linked), "other"),
-                         sound ? "" : ", too few for agreement to be sure",
+                         assembly.is_sound() ? "" : ", too few for agreement to be sure",
                          text::counted(static_cast<std::uint64_t>(votes), "vote")),
              {{"type", "council"},
               {"members", std::int64_t{charter.size()}},

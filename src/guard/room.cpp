@@ -124,6 +124,7 @@ std::string Room::punish(const irc::Said& said, Reason reason) {
     return impose(said, standing.muted_until, standing.muted_until - context_.time(), reason);
   }
 
+  ++strikes_given_;
   std::string outcome = "would be warned";
   if (sanction.kind == Sanction::Kind::mute) {
     outcome = impose(said, standing.muted_until, sanction.duration, reason);

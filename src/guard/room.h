@@ -39,6 +39,7 @@ class Room {
   /// Since the bot started.
   std::int64_t lines_judged() const { return lines_judged_; }
   std::int64_t lines_blocked() const { return lines_blocked_; }
+  std::int64_t strikes_given() const { return strikes_given_; }
 
   void hear(irc::Said said);
 
@@ -114,6 +115,7 @@ class Room {
   std::deque<Offence> offences_;
   std::int64_t lines_judged_ = 0;
   std::int64_t lines_blocked_ = 0;
+  std::int64_t strikes_given_ = 0;
 
   // Waiting for the next commit.
   std::vector<Heard> heard_;

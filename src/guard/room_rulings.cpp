@@ -36,6 +36,7 @@ void Room::enforce(const council::Ruling& ruling) {
     warn(said, motion.reason);
   }
   if (no_strike) return;
+  ++strikes_given_;
   record(council_name, fmt::format("{} ({}) {}: {} of {} votes, strike {}", said.author.nick,
                                    motion.subject.person, outcome, ruling.hats.count(),
                                    charter.size(), standing.strikes));

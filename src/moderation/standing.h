@@ -11,7 +11,7 @@ struct Standing {
   std::uint32_t strikes = 0;
   std::uint32_t warnings = 0;  ///< Given since the record was last clean.
   Seconds next_mute{};         ///< Before clean time is taken off.
-  Time muted_until;          ///< Or the time of the last warning. Clean time counts from here.
+  Time muted_until;            ///< Or the time of the last warning. Clean time counts from here.
 
   bool is_muted(Time now) const { return muted_until != Time{} && now < muted_until; }
   bool operator==(const Standing&) const = default;

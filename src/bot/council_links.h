@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <memory>
+
+#include "bot/council_file.h"
+#include "bot/reactor.h"
+#include "council/assembly.h"
+
+namespace unsaid::bot {
+
+/// Carries an Assembly's mail over TLS. Of any two members, the one with the lower number calls.
+class CouncilLinks {
+ public:
+  /// Past this many callers who have yet to prove a key, the oldest is dropped.
+  static constexpr std::size_t caller_limit = 32;
+
+  /// A member who leaves this much unread loses its link.
+  static constexpr std::size_t unsent_limit = std::size_t{8} << 20;
+
+  /// Listens, or throws. It calls `stirred` whenever it has told `assembly` anything. `reactor` and
+  /// `assembly` must outlive it.
+  CouncilLinks(Reactor& reactor, const Membership& membership, council::Assembly& assembly,
+               std::function<void()> stirred);
+  CouncilLinks(const CouncilLinks&) = delete;
+  CouncilLinks& operator=(const CouncilLinks&) = delete;
+
+  void send(const council::Mail& mail);
+
+  /// Makes the calls that are due.
+  void tick();
+  irc::Instant next_deadline() const;
+
+ private:
+  struct Peer {
+    std::shared_ptr<Stream> stream;
+    irc::Instant call_at = irc::never;
+  };
+
+  void call(council::Id member);
+  void answer(io::Descriptor socket);
+  council::Id admit(const Stream& caller);
+  std::shared_ptr<Stream> take_caller(const Stream& caller);
+  void on_received(council::Id member, std::string_view bytes);
+  void on_ended(council::Id member, const std::string& reason);
+  void drop(council::Id member);
+
+  Reactor& reactor_;
+  council::Assembly& assembly_;
+  const council::Charter& charter_;
+  Tls tls_;
+  std::function<void()> stirred_;
+  council::PerMember<Peer> peers_;
+  std::deque<std::shared_ptr<Stream>> callers_;
+};
+
+}  // namespace unsaid::bot
