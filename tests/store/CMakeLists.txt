@@ -1,3 +1,15 @@
 unsaid_test(store TOGETHER */cluster
   SOURCES file_test.cpp store_test.cpp
   LINK redis_test_support unsaid::store)
+unsaid_test(store_sharing THREADED TOGETHER */cluster
+  SOURCES sharing_test.cpp
+  LINK redis_test_support unsaid::store)
+unsaid_test(redis
+  SOURCES
+    lossy_link.cpp
+    redis_address_test.cpp
+    redis_cluster_test.cpp
+    redis_commands_test.cpp
+    redis_test.cpp
+  LINK redis_test_support unsaid::store)
+add_dependencies(redis_test unsaid)

@@ -43,4 +43,22 @@ inline Verdict record(History& history, const Line& said) {
   return verdict;
 }
 
+/// Repeats a call for as long as the store fails.
+inline Verdict once_it_works(const std::function<Verdict()>& call) {
+  Verdict verdict{};
+  std::string failure;
+  test::wait_until(
+      [&] {
+        try {
+          verdict = call();
+          return true;
+        } catch (const StoreError& error) {
+          failure = error.what();
+          return false;
+        }
+      },
+      [&] { return "the store to work: " + failure; });
+  return verdict;
+}
+
 }  // namespace unsaid::store

@@ -13,8 +13,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How long a new connection to a silent server is waited for.
-constexpr auto probe_wait = 50ms;
+/// A new connection to a silent server gets twice what its last greeting took, and this much more.
+constexpr auto probe_margin = 50ms;
 
 std::string refusal(const Reply& reply, bool of_login) {
   if (reply.text.starts_with("NOAUTH") || reply.text.find("unauthenticated") != std::string::npos) {
@@ -40,7 +40,8 @@ std::string shown_error(const Reply& reply) {
 bool Node::prepare(Clock::time_point deadline) {
   const bool stale_probe = !unanswered_.empty() && Clock::now() > dialled_ + silence_limit;
   if (!connection_ || stale_probe) dial();
-  if (silent_) deadline = std::min(deadline, dialled_ + probe_wait);
+  const bool probing = silent_;
+  if (probing) deadline = std::min(deadline, dialled_ + 2 * greeting_time_ + probe_margin);
   while (connection_ && !unanswered_.empty()) {
     const std::optional<Reply> reply = connection_->receive(deadline);
     if (!reply) {
@@ -51,6 +52,7 @@ bool Node::prepare(Clock::time_point deadline) {
     const Step step = unanswered_.front();
     unanswered_.erase(unanswered_.begin());
     take_greeting(step, *reply);
+    if (!probing) greeting_time_ = Clock::now() - dialled_;
   }
   return connection_.has_value();
 }

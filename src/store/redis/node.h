@@ -65,6 +65,7 @@ class Node {
   const Greeting& greeting_;
   std::optional<Connection> connection_;
   Clock::time_point dialled_;
+  Clock::duration greeting_time_{};
   std::vector<Step> unanswered_;
   std::string script_id_;
   Clock::duration clock_offset_{};
