@@ -32,7 +32,7 @@ double median(std::vector<double> values) {
 /// The first member is the op, who is exempt and so only listens.
 class Channel {
  public:
-  explicit Channel(std::uint16_t port, const std::string& name) : name_(name) {
+  Channel(std::uint16_t port, std::string name) : name_(std::move(name)) {
     members_.reserve(member_count);
     for (std::size_t i = 0; i < member_count; ++i) members_.emplace_back(port, nick(i), "#room");
     for (Client& member : members_) {
@@ -109,9 +109,9 @@ class Channel {
 };
 
 double seconds_a_line(Channel& channel, std::string_view load) {
-  if (load == "flood") return channel.flood(100'000, 1000);
+  if (load == "flood") return channel.flood(150'000, 1000);
   if (load == "turns") {
-    constexpr int lines = 5000;
+    constexpr int lines = 4000;
     const Clock::time_point start = Clock::now();
     for (int i = 0; i < lines; ++i) channel.say_one();
     return seconds_since(start) / lines;
@@ -143,6 +143,8 @@ int main(int argc, char** argv) try {
     on.push_back(seconds_a_line(channel, load));
     ratios.push_back(100 * off.back() / on.back());
     channel.expect_refusal(fmt::format("an old line, number {}", round + 1));
+    // The module's last writes must not slow the next round, which is its baseline.
+    std::this_thread::sleep_for(std::chrono::seconds(load == "quiet" ? 0 : 3));
   }
   fmt::print("| {} | {:.1f} µs | {:.1f} µs | {:.0f}% | {:.0f}% to {:.0f}% |", load,
              median(off) * 1e6, median(on) * 1e6, median(ratios), std::ranges::min(ratios),

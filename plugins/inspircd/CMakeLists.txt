@@ -5,6 +5,7 @@ unsaid_layer(plugin
     books.cpp
     clerk.cpp
     gate.cpp
+    held_lines.cpp
     mirror.cpp
     office.cpp
     room.cpp

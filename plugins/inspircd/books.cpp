@@ -34,6 +34,7 @@ void Books::carry_out(std::span<Errand> errands) {
   for (Errand& errand : errands) {
     if (auto* const copy = std::get_if<Copy>(&errand.kind)) {
       copies_.push_back({errand.channel->key, std::move(*copy)});
+      held_.release();
     }
   }
 }
@@ -48,8 +49,9 @@ store::ChannelHistory& Books::history(const std::shared_ptr<const Terms>& channe
 
 void Books::remember(std::span<const Errand> errands) {
   std::map<std::shared_ptr<const Terms>, std::vector<store::Sighting>> channels;
-  for (const auto& [channel, line, kind] : errands) {
+  for (const auto& [channel, line, kind, in_bulk] : errands) {
     if (!std::holds_alternative<Remember>(kind)) continue;
+    if (in_bulk && is_file_ && held_.hold(channel->key, line)) continue;
     std::vector<store::Sighting>& sightings = channels[channel];
     sightings.push_back({line.as_said, line.time});
     if (line.without_nicknames != line.as_said) {
@@ -65,8 +67,14 @@ void Books::remember(std::span<const Errand> errands) {
 Finding Books::consult(const Errand& errand, const std::string& person) {
   Finding finding{store_->standing(errand.channel->key, person)};
   // Nobody hears a muted person, so what they try to say is still unsaid.
-  if (!finding.standing.is_muted(errand.line.time)) {
-    history(errand.channel).record({&errand.line, 1}, {&finding.history, 1});
+  if (finding.standing.is_muted(errand.line.time)) return finding;
+  const std::string& key = errand.channel->key;
+  store::ChannelHistory& lines = history(errand.channel);
+  if (const auto held = held_.find(key, errand.line); !held.empty()) lines.add(held);
+  if (errand.in_bulk && is_file_ && held_.hold(key, errand.line)) {
+    finding.history = lines.peek(errand.line);
+  } else {
+    lines.record({&errand.line, 1}, {&finding.history, 1});
   }
   return finding;
 }
@@ -86,7 +94,7 @@ void Books::copy_some() {
   auto& [channel, copy, reader] = copies_.front();
   std::unique_ptr<Snapshot> snapshot;
   try {
-    if (store_->is_durable() && address_.find("://") == std::string::npos) {
+    if (is_file_) {
       if (!reader) reader = std::make_unique<SnapshotReader>(address_, channel);
       if (reader->step()) return;
       snapshot = reader->take();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "plugin/errand.h"
+#include "plugin/held_lines.h"
 #include "store/store.h"
 
 namespace unsaid::plugin {
@@ -26,7 +27,11 @@ class Books {
   /// Frees some of one channel's expired lines, and forgets the channels that are gone.
   void tidy(Time now);
 
-  bool is_copying() const { return !copies_.empty(); }
+  HeldLines& held() { return held_; }
+  void write_held() { held_.write_some(*store_); }
+
+  /// A copy waits for the lines that were held before it.
+  bool is_copying() const { return !copies_.empty() && !held_.is_writing(); }
 
   /// Takes the next small step of a copy. It does not throw.
   void copy_some();
@@ -48,6 +53,8 @@ class Books {
 
   std::string address_;
   std::unique_ptr<store::Store> store_;
+  bool is_file_ = store_->is_durable() && address_.find("://") == std::string::npos;
+  HeldLines held_;
   std::map<std::string, View> views_;
   std::string last_swept_;
   std::deque<Copying> copies_;

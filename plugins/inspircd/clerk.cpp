@@ -48,14 +48,14 @@ const r9k::Fingerprinter& Clerk::fingerprinter() {
 }
 
 Finding Clerk::consult(const std::shared_ptr<const Terms>& channel, const Line& line,
-                       const std::string& person) {
+                       const std::string& person, bool in_bulk) {
   if (const std::optional<std::string> reason = trouble()) {
-    post({channel, line, Remember{}});
+    post({channel, line, Remember{}, in_bulk});
     throw store::StoreError(*reason);
   }
   Consult question{person};
   std::future<Finding> finding = question.finding.get_future();
-  post({channel, line, std::move(question)});
+  post({channel, line, std::move(question), in_bulk});
 
   const irc::Instant start = Clock::now();
   const bool answered = finding.wait_for(allowance_.available(start)) == std::future_status::ready;

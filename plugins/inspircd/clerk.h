@@ -30,7 +30,7 @@ class Clerk {
   // `consult` still has the line remembered.
   const r9k::Fingerprinter& fingerprinter();
   Finding consult(const std::shared_ptr<const Terms>& channel, const Line& line,
-                  const std::string& person);
+                  const std::string& person, bool in_bulk);
 
   /// Never waits.
   void post(Errand errand);

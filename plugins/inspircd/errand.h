@@ -47,6 +47,8 @@ struct Errand {
   std::shared_ptr<const Terms> channel;
   Line line;
   std::variant<Remember, Consult, Strike, Copy> kind;
+  bool in_bulk =
+      false;  ///< The channel is busy, so the line may be among the HeldLines for a time.
 };
 
 /// moderation::strike for a clock with fractions: a mute is never shorter than it is said to be,

@@ -1,13 +1,17 @@
 #include "plugin/mirror.h"
 
 #include <algorithm>
+#include <array>
 
 namespace unsaid::plugin {
 
+bool Mirror::count(irc::Instant now) {
+  caught_up_ = std::clamp(caught_up_ + pace, now, now + 2 * burst * pace);
+  return caught_up_ >= now + burst * pace;
+}
+
 std::optional<Finding> Mirror::look_up(const Line& line, const std::string& person,
                                        irc::Instant now) {
-  caught_up_ = std::clamp(caught_up_ + pace, now, now + 2 * burst * pace);
-  if (caught_up_ < now + burst * pace) return std::nullopt;
   expire(now);
   renew(now);
   if (!current_) return std::nullopt;
@@ -26,9 +30,11 @@ std::optional<Finding> Mirror::look_up(const Line& line, const std::string& pers
 }
 
 void Mirror::note(const Line& line) {
+  const std::array<store::Sighting, 2> both{
+      {{line.as_said, line.time}, {line.without_nicknames, line.time}}};
+  const auto forms = std::span(both).first(line.as_said == line.without_nicknames ? 1 : 2);
   for (const Image* const image : {current_.get(), next_.get()}) {
-    Verdict ignored{};
-    if (image != nullptr) image->history->record({&line, 1}, {&ignored, 1});
+    if (image != nullptr) image->history->add(forms);
   }
 }
 

@@ -27,7 +27,11 @@ class Mirror {
   Mirror(Clerk& clerk, std::shared_ptr<const Terms> terms)
       : clerk_(clerk), terms_(std::move(terms)) {}
 
-  /// Counts a line, and answers if the channel is busy and there is a snapshot. It notes nothing.
+  /// Counts a line, and says whether the channel is busy.
+  bool count(irc::Instant now);
+
+  /// For a busy channel. Nothing until a snapshot has been read, or if none can be. It notes
+  /// nothing.
   std::optional<Finding> look_up(const Line& line, const std::string& person, irc::Instant now);
 
   // Every change that goes to the store must come here too.

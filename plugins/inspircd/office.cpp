@@ -22,7 +22,8 @@ constexpr auto keeping = 1min;
 
 void Office::work() {
   std::unique_lock lock(mutex_);
-  while (!closing_ || !queue_.empty() || !in_hand_.empty()) {
+  while (!closing_ || !queue_.empty() || !in_hand_.empty() || holds_lines()) {
+    if (books_ && (closing_ || draining_) && !books_->held().is_writing()) books_->held().release();
     const bool due = Clock::now() >= next_turn();
     if (due) take_turn(lock);
     if (books_ && books_->is_copying()) {
@@ -30,7 +31,7 @@ void Office::work() {
       books_->copy_some();
       lock.lock();
     } else if (!due) {
-      idle_ = in_hand_.empty();
+      idle_ = in_hand_.empty() && !holds_lines();
       progressed_.notify_all();
       called_.wait_until(lock, next_turn());
       idle_ = false;
@@ -43,10 +44,11 @@ void Office::work() {
   progressed_.notify_all();
 }
 
-irc::Instant Office::next_turn() const {
+irc::Instant Office::next_turn() {
   if (failure_) return rest_until_;
-  if (queue_.empty()) return next_tidying_;
-  return awaited_ || closing_ ? irc::Instant() : rest_until_;
+  if (!queue_.empty() && (awaited_ || closing_ || draining_)) return {};
+  return std::min(queue_.empty() ? next_tidying_ : rest_until_,
+                  books_ ? books_->held().due() : irc::never);
 }
 
 void Office::take_turn(std::unique_lock<std::mutex>& lock) {
@@ -65,6 +67,7 @@ void Office::take_turn(std::unique_lock<std::mutex>& lock) {
   keep_until_ = failure ? std::min(keep_until_, now + keeping) : irc::never;
   if (now >= keep_until_) {
     in_hand_.clear();
+    if (books_) books_->held() = {};
     keep_until_ = irc::never;
   }
   rest_until_ = now + (rests ? gathering : 0ms);
@@ -81,6 +84,7 @@ std::optional<std::string> Office::attempt() try {
   if (!books_) books_.emplace(address_, rules_);
   if (!in_hand_.empty() || failure_) books_->carry_out(in_hand_);
   in_hand_.clear();
+  books_->write_held();
   if (Clock::now() >= next_tidying_) {
     next_tidying_ = Clock::now() + tidying_interval;
     books_->tidy(std::chrono::floor<Seconds>(std::chrono::system_clock::now()));
@@ -131,9 +135,11 @@ std::optional<Secret> Office::await_secret(Duration limit) {
 
 bool Office::drain(Duration limit) {
   std::unique_lock lock(mutex_);
-  awaited_ = true;
+  draining_ = true;
   called_.notify_one();
-  return progressed_.wait_for(lock, limit, [this] { return idle_ && queue_.empty(); });
+  const bool done = progressed_.wait_for(lock, limit, [this] { return idle_ && queue_.empty(); });
+  draining_ = false;
+  return done;
 }
 
 bool Office::close(Duration limit) {

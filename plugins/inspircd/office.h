@@ -42,7 +42,8 @@ class Office {
   bool close(Duration limit);
 
  private:
-  irc::Instant next_turn() const;
+  bool holds_lines() { return books_ && !books_->held().empty(); }
+  irc::Instant next_turn();
   void take_turn(std::unique_lock<std::mutex>& lock);
   std::optional<std::string> attempt();
   void give_up_answers(const std::string& failure);
@@ -65,6 +66,7 @@ class Office {
   std::optional<std::string> failure_;  // Only the store's thread sets it, so may read it freely.
   bool awaited_ = false;                // Somebody is waiting for the queue to be done.
   bool overflowed_ = false;
+  bool draining_ = false;
   bool idle_ = false;
   bool closing_ = false;
   bool closed_ = false;

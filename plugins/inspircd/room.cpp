@@ -46,7 +46,7 @@ std::optional<std::string> Room::judge(const Speaker& speaker, std::string_view 
   };
 
   if (const bool exempt = is_exempt(speaker, person); exempt || speaker.remote) {
-    remember(line);
+    remember(line, mirror_->count(now.instant));
     if (!exempt) assess(Verdict::keep);  // A raid can come through several servers.
     return std::nullopt;
   }
@@ -76,12 +76,13 @@ bool Room::is_exempt(const Speaker& speaker, const std::string& person) const {
 
 /// Also has the line remembered, unless its author is muted.
 Finding Room::find(const Line& line, const std::string& person, irc::Instant now) {
-  if (const std::optional<Finding> finding = mirror_->look_up(line, person, now)) {
-    if (!finding->standing.is_muted(line.time)) remember(line);
+  const bool busy = mirror_->count(now);
+  if (const auto finding = busy ? mirror_->look_up(line, person, now) : std::nullopt) {
+    if (!finding->standing.is_muted(line.time)) remember(line, busy);
     return *finding;
   }
   try {
-    const Finding finding = clerk_.consult(terms_, line, person);
+    const Finding finding = clerk_.consult(terms_, line, person, busy);
     mirror_->note(person, finding.standing);
     if (!finding.standing.is_muted(line.time)) mirror_->note(line);
     return finding;
@@ -91,9 +92,9 @@ Finding Room::find(const Line& line, const std::string& person, irc::Instant now
   }
 }
 
-void Room::remember(const Line& line) {
+void Room::remember(const Line& line, bool busy) {
   mirror_->note(line);
-  clerk_.post({terms_, line, Remember{}});
+  clerk_.post({terms_, line, Remember{}, busy});
 }
 
 std::string Room::punish(const std::string& person, moderation::Standing standing, Reason reason,

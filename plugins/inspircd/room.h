@@ -43,7 +43,7 @@ class Room {
  private:
   bool is_exempt(const Speaker& speaker, const std::string& person) const;
   Finding find(const Line& line, const std::string& person, irc::Instant now);
-  void remember(const Line& line);
+  void remember(const Line& line, bool busy);
   std::string punish(const std::string& person, moderation::Standing standing,
                      moderation::Reason reason, irc::Date date);
 

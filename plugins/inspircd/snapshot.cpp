@@ -8,7 +8,7 @@
 namespace unsaid::plugin {
 namespace {
 
-constexpr std::int64_t slice_size = 1000;
+constexpr std::int64_t slice_size = 2500;
 
 Fingerprint fingerprint_of(store::Bytes key) {
   if (key.size() != sizeof(store::SqliteKey)) throw store::StoreError("a line is malformed");
@@ -20,15 +20,21 @@ Fingerprint fingerprint_of(store::Bytes key) {
   return fingerprint;
 }
 
+/// A search of the whole would miss the cache at each of its twenty steps.
+std::size_t part_of(Fingerprint fingerprint) {
+  return fingerprint.high >> (64 - 18);
+}
+
 }  // namespace
 
 std::optional<Time> Snapshot::last_said(Fingerprint fingerprint) const {
-  const auto end = std::ranges::lower_bound(slice_ends_, fingerprint);
-  if (end == slice_ends_.end()) return std::nullopt;
-  const auto& slice = slices_[static_cast<std::size_t>(end - slice_ends_.begin())];
-  const auto found =
-      std::ranges::lower_bound(slice, fingerprint, {}, &store::Sighting::fingerprint);
-  return found->fingerprint == fingerprint ? std::optional(found->time) : std::nullopt;
+  const std::size_t part = part_of(fingerprint);
+  if (part >= starts_.size()) return std::nullopt;
+  const auto end = part + 1 < starts_.size() ? lines_.begin() + starts_[part + 1] : lines_.end();
+  const auto found = std::ranges::lower_bound(lines_.begin() + starts_[part], end, fingerprint, {},
+                                              &store::Sighting::fingerprint);
+  if (found == end || found->fingerprint != fingerprint) return std::nullopt;
+  return found->time;
 }
 
 moderation::Standing Snapshot::standing(std::string_view person) const {
@@ -40,6 +46,8 @@ SnapshotReader::SnapshotReader(const std::string& path, std::string channel, std
     : file_(store::open_store_file(path, std::nullopt)),
       channel_(std::move(channel)),
       room_(limit) {
+  // Growing would take too long for a step. Only what is filled takes memory.
+  snapshot_->lines_.reserve(limit + slice_size);
   // Each page is read once.
   file_.database->execute("PRAGMA cache_size = 64");
 }
@@ -55,20 +63,22 @@ bool SnapshotReader::step() {
 }
 
 std::size_t SnapshotReader::read_lines() {
-  std::vector<Fingerprint>& ends = snapshot_->slice_ends_;
-  const store::SqliteKey last = store::sqlite_key(ends.empty() ? Fingerprint{} : ends.back());
+  std::vector<store::Sighting>& lines = snapshot_->lines_;
+  const store::SqliteKey last =
+      store::sqlite_key(lines.empty() ? Fingerprint{} : lines.back().fingerprint);
   store::Query row = file_.database->query(
       "SELECT fingerprint, last_said FROM lines "
       "WHERE channel = (SELECT id FROM channels WHERE name = ?) AND fingerprint > ? "
       "ORDER BY fingerprint LIMIT ?");
-  row.bind(channel_).bind(ends.empty() ? store::Bytes() : store::Bytes(last)).bind(slice_size);
+  row.bind(channel_).bind(lines.empty() ? store::Bytes() : store::Bytes(last)).bind(slice_size);
 
-  std::vector<store::Sighting> slice;
-  slice.reserve(slice_size);
-  while (row.next()) slice.push_back({fingerprint_of(row.bytes(0)), row.time(1)});
-  if (slice.empty()) return 0;
-  ends.push_back(slice.back().fingerprint);
-  return snapshot_->slices_.emplace_back(std::move(slice)).size();
+  std::size_t rows = 0;
+  for (; row.next(); ++rows) {
+    const Fingerprint fingerprint = fingerprint_of(row.bytes(0));
+    snapshot_->starts_.resize(part_of(fingerprint) + 1, static_cast<std::uint32_t>(lines.size()));
+    lines.push_back({fingerprint, row.time(1)});
+  }
+  return rows;
 }
 
 std::size_t SnapshotReader::read_standings() {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,8 +28,8 @@ class Snapshot {
  private:
   friend class SnapshotReader;
 
-  std::vector<std::vector<store::Sighting>> slices_;  // In order. None is empty.
-  std::vector<Fingerprint> slice_ends_;
+  std::vector<store::Sighting> lines_;  // In order.
+  std::vector<std::uint32_t> starts_;   // Of the lines with each value of the first bits.
   std::map<std::string, moderation::Standing, std::less<>> standings_;
 };
 

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "module/gatehouse.h"
+#include "support/irc_server.h"
 
 namespace unsaid::test {
 namespace {
@@ -113,6 +114,20 @@ TEST(Gate, ABusyChannelSeesAnotherProcessWithinTheMirrorsLifetime) {
   one.pass(plugin::Mirror::lifetime);
   one.make_busy();
   EXPECT_EQ(one.say("bob", "elsewhere"), first_mute);
+}
+
+TEST(Gate, TheLinesOfABurstCountAtOnceAndReachTheFileUnasked) {
+  const Scratch folder;
+  Gatehouse house(folder.path("store.db"));
+  house.make_busy();
+  EXPECT_EQ(house.say("ann", "one"), passes);
+  EXPECT_EQ(house.say("ann", "two"), passes);
+  house.pass(1s);
+  EXPECT_EQ(house.say("bob", "one"), first_mute);
+
+  store::Database file(folder.path("store.db"));
+  wait_until([&] { return file.number("SELECT count(*) FROM lines") == house.fillers() + 2; },
+             [] { return "the lines to be written"; });
 }
 
 /// Bursts and lulls, so that lines are judged from the store, from snapshots and between the two.

@@ -53,6 +53,8 @@ class Gatehouse {
     say_filler();
   }
 
+  int fillers() const { return fillers_; }
+
  private:
   void say_filler() { say("filler", "filler " + std::to_string(++fillers_)); }
 

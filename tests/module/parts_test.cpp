@@ -62,7 +62,7 @@ TEST(Setup, TheTagWinsOverTheFileAndBadValuesAreRefused) {
 }
 
 TEST(Snapshot, HoldsWhatTheStoreDoesOfOneChannelUpToItsLimit) {
-  for (const std::size_t count : {0U, 1U, 1000U, 2001U}) {
+  for (const std::size_t count : {0U, 1U, 2500U, 5001U}) {
     const test::Scratch folder;
     const std::string path = folder.path("store.db");
     const auto store = store::open_store(path, Rules::chat);
