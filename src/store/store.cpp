@@ -47,7 +47,7 @@ std::optional<std::string> state_folder() {
   std::error_code error;
   if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
   if (error) throw StoreError(folder.string() + ": cannot create: " + error.message());
-  return folder;
+  return folder.string();
 }
 
 std::string default_store_path() {

@@ -145,9 +145,9 @@ TEST_F(OnRedis, KeepsPrefixesAndDatabasesApart) {
 
 TEST_F(OnRedis, SweepsExpiredLinesOnly) {
   const auto history = store->history("#a", 100s);
-  std::vector<Sighting> sightings;
-  for (std::uint64_t i = 0; i < 10'000; ++i) {
-    sightings.push_back({line(i, i).as_said, Time(i < 300 ? 51s : 50s)});
+  std::vector<Sighting> sightings(10'000);
+  for (std::uint64_t i = 0; i < sightings.size(); ++i) {
+    sightings[i] = {line(i, i).as_said, Time(i < 300 ? 51s : 50s)};
   }
   history->add(sightings);
   store->set_standing("#a", "ann", {.strikes = 1});

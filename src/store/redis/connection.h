@@ -11,7 +11,7 @@
 
 #include "store/redis/address.h"
 
-struct redisContext;
+struct redisContext;  // NOLINT(readability-identifier-naming): hiredis's.
 
 namespace unsaid::store::redis {
 

@@ -54,15 +54,15 @@ bool Node::prepare(Clock::time_point deadline) {
     take_greeting(step, *reply);
     if (!probing) greeting_time_ = Clock::now() - dialled_;
   }
-  return connection_.has_value();
+  return connection_ != nullptr;
 }
 
 void Node::dial() {
-  Connection& connection = connection_.emplace(endpoint_);
+  connection_ = std::make_unique<Connection>(endpoint_);
   dialled_ = Clock::now();
   unanswered_.clear();
   const auto ask = [&](Step step, std::initializer_list<std::string_view> words) {
-    connection.queue(words);
+    connection_->queue(words);
     unanswered_.push_back(step);
   };
   if (!greeting_.user.empty()) {
@@ -90,7 +90,7 @@ void Node::take_greeting(Step step, const Reply& reply) {
 }
 
 void Node::queue(const std::vector<std::string>& words) {
-  connection_.value().queue(std::vector<std::string_view>(words.begin(), words.end()));
+  connection_->queue(std::vector<std::string_view>(words.begin(), words.end()));
 }
 
 void Node::queue_script(std::string_view key, const std::vector<std::string>& arguments,
@@ -98,7 +98,7 @@ void Node::queue_script(std::string_view key, const std::vector<std::string>& ar
   const std::string limit = std::to_string((deadline.time_since_epoch() + clock_offset_) / 1ms);
   std::vector<std::string_view> words{"EVALSHA", script_id_, "1", key, limit};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  connection_.value().queue(words);
+  connection_->queue(words);
 }
 
 std::optional<Reply> Node::receive(Clock::time_point deadline) {
@@ -111,7 +111,7 @@ std::optional<Reply> Node::receive(Clock::time_point deadline) {
 }
 
 void Node::note_no_reply() {
-  const std::string failure = connection_.value().failure();
+  const std::string failure = connection_->failure();
   silent_ = failure.empty();
   if (silent_) {
     trouble_ = "it does not answer";

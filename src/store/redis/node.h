@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,7 +39,7 @@ class Node {
 
   // These need `prepare` first.
   void queue(const std::vector<std::string>& words);
-  void flush() { connection_.value().flush(); }
+  void flush() { connection_->flush(); }
 
   /// Queues the greeting's script. Its first argument is `deadline` by the server's own clock, in
   /// milliseconds, so that it can refuse to run when nobody waits for it any more.
@@ -63,7 +64,7 @@ class Node {
 
   Endpoint endpoint_;
   const Greeting& greeting_;
-  std::optional<Connection> connection_;
+  std::unique_ptr<Connection> connection_;
   Clock::time_point dialled_;
   Clock::duration greeting_time_{};
   std::vector<Step> unanswered_;
