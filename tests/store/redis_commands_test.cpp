@@ -49,7 +49,7 @@ class RedisCommands : public testing::Test {
   }
 
   Scratch scratch;
-  RedisServer server{{"--appendonly", "yes"}, "sesame"};
+  RedisServer server{{"--appendonly", "yes", "--appendfsync", "always"}, "sesame"};
   std::string url = "redis://:sesame@" + server.endpoint();
 };
 
