@@ -119,7 +119,7 @@ void Assembly::handle(Id member, Words words, Instant now) {
 }
 
 void Assembly::handle(Id member, const Ask& ask, Instant now) {
-  if (links_[member].pages.spend(1, now)) poster()(member, page_for(ask, record_, mutes_of_));
+  if (links_[member].pages.spend(1, now)) poster()(member, page_for(ask, record_, mutes_of_, now));
 }
 
 void Assembly::handle(Id member, Page page, Instant /*now*/) {

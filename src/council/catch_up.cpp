@@ -20,11 +20,11 @@ constexpr auto reading_interval = 1s;
 
 }  // namespace
 
-Page page_for(const Ask& ask, const Record& record, const MutesOf& mutes_of) {
+Page page_for(const Ask& ask, const Record& record, const MutesOf& mutes_of, Instant now) {
   Page page{.serial = ask.serial};
   auto next = record.dossiers().upper_bound(ask.after);
   for (std::size_t bytes = 0; next != record.dossiers().end() && bytes < page_bytes; ++next) {
-    Page::Item item{next->first, next->second, mutes_of(next->first)};
+    Page::Item item{next->first, next->second, mutes_of(next->first, now)};
     item.mutes.resize(std::min(item.mutes.size(), most_mutes));
     bytes += wire::encode(item).size();
     page.items.push_back(std::move(item));

@@ -12,10 +12,10 @@
 
 namespace unsaid::council {
 
-using MutesOf = std::function<std::vector<RunningMute>(const Subject&)>;
+using MutesOf = std::function<std::vector<RunningMute>(const Subject&, Instant now)>;
 
 /// The page of `record` that answers `ask`.
-Page page_for(const Ask& ask, const Record& record, const MutesOf& mutes_of);
+Page page_for(const Ask& ask, const Record& record, const MutesOf& mutes_of, Instant now);
 
 /// Reads the other members' records a page at a time, and believes what m + 1 report alike.
 class CatchUp {

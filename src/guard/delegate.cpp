@@ -68,13 +68,14 @@ council::Terms Delegate::terms() const {
   return terms;
 }
 
-std::vector<council::RunningMute> Delegate::mutes_of(const council::Subject& subject) {
+std::vector<council::RunningMute> Delegate::mutes_of(const council::Subject& subject,
+                                                     irc::Instant now) {
   std::vector<council::RunningMute> running;
   for (const MuteBook::Entry& entry : room_of(subject).book().entries()) {
     const store::Mute& mute = entry.mute;
     if (mute.person != subject.person || !mute.confirmed) continue;
-    running.push_back(
-        {mute.mask, mute.setter, mute.nick, mute.devoiced, mute.until - context_.next_second()});
+    running.push_back({mute.mask, mute.setter, mute.nick, mute.devoiced,
+                       std::chrono::floor<Seconds>(context_.instant_of(mute.until) - now)});
   }
   return running;
 }

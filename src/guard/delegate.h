@@ -31,7 +31,7 @@ class Delegate {
 
  private:
   council::Terms terms() const;
-  std::vector<council::RunningMute> mutes_of(const council::Subject& subject);
+  std::vector<council::RunningMute> mutes_of(const council::Subject& subject, irc::Instant now);
   void adopt(const council::Subject& subject, const council::RunningMute& running);
   void revoke(std::string_view nick);
   bool is_in_sight(std::string_view nick) const;

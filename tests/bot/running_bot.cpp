@@ -18,13 +18,14 @@ std::string room_url(std::uint16_t port, std::string_view scheme) {
   return fmt::format("{}://127.0.0.1:{}/#room", scheme, port);
 }
 
-RunningBot::RunningBot(std::vector<std::string> arguments, std::string_view settings)
-    : arguments_(std::move(arguments)) {
+RunningBot::RunningBot(std::vector<std::string> arguments, std::string_view settings,
+                       std::string nick)
+    : nick_(std::move(nick)), arguments_(std::move(arguments)) {
   // The log goes to a file, so that the bot never waits for a test to read it.
   arguments_.insert(
       arguments_.begin(),
       {"sh", "-c", R"(exec "$@" 2>>"$0")", folder_.write("log", ""), unsaid_path(), "bot", "--nick",
-       "guard", "--store", store(), "--config", folder_.write("settings.toml", settings)});
+       nick_, "--store", store(), "--config", folder_.write("settings.toml", settings)});
   start();
 }
 
@@ -53,7 +54,7 @@ void RunningBot::await_status(std::string_view text) const {
 
 void RunningBot::receive_ops(IrcUser& op) const {
   await_status(R"("joined":true)");
-  op.send("MODE #room +o guard");
+  op.send("MODE #room +o " + nick_);
   await_status(R"("ready":true)");
 }
 

@@ -18,10 +18,11 @@ inline constexpr std::string_view brisk = "first_mute = '1h'\nbot.burst = 1000\n
 
 std::string room_url(std::uint16_t port, std::string_view scheme = "irc");
 
-/// `unsaid bot` as "guard", with a store, a settings file and a log of its own.
+/// `unsaid bot`, with a store, a settings file and a log of its own.
 class RunningBot {
  public:
-  RunningBot(std::vector<std::string> arguments, std::string_view settings = brisk);
+  RunningBot(std::vector<std::string> arguments, std::string_view settings = brisk,
+             std::string nick = "guard");
 
   /// Kills it with SIGKILL. `start` runs it again.
   void kill() { process_.reset(); }
@@ -43,6 +44,7 @@ class RunningBot {
 
  private:
   Scratch folder_;
+  std::string nick_;
   std::vector<std::string> arguments_;
   std::optional<Process> process_;
 };

@@ -94,7 +94,7 @@ void Chamber::start(Id id) {
   Member& starting = member(id);
   starting.assembly = std::make_unique<Assembly>(
       own, starting.terms, *starting.ledger, Secret{static_cast<std::uint8_t>(id)},
-      [&starting](const Subject& subject) {
+      [&starting](const Subject& subject, Instant /*now*/) {
         return subject == bob ? starting.mutes : std::vector<RunningMute>();
       });
   for (const Id other : charter_.members()) {

@@ -1,0 +1,248 @@
+// Who sets and lifts an agreed mute, and what operators' commands do to the other members.
+
+#include <gtest/gtest.h>
+
+#include "hall.h"
+
+namespace unsaid::guard {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Bob's first strike falls to m2, and then to m3.
+constexpr std::string_view first_mute = R"(
+  : cat hello
+  : bob hello
+  < m2 MODE #room +b m:*!bob@bob.host
+  < m2 NOTICE bob :You are muted in #room for 4s: that line has been said before.
+)";
+
+config::Settings with(const std::function<void(moderation::Policy&)>& change) {
+  return {.everywhere = {.changes = {change}}};
+}
+
+TEST(Council, OneMemberMutesAndLiftsAndAllKnowWhy) {
+  Hall hall;
+  hall.play(first_mute);
+  hall.play(R"(
+    : bob hello
+    $ 1 why #room bob
+    = bob (bob@bob.host) in #room: 1 strike; muted for another 4s; the next strike mutes for 16s
+    = last repeat, at 2030-01-01T00:00:00Z: hello
+    = vote on a line at 2030-01-01T00:00:00Z: carried; mute: 1 2 3 4; keep or silent: none
+    = vote on a line at 2030-01-01T00:00:00Z: carried; mute: 1 2 3 4; keep or silent: none
+    + 3
+    + 1
+    < m2 MODE #room -b m:*!bob@bob.host
+    + 20
+    : bob hello
+    < m3 MODE #room +b m:*!bob@bob.host
+    < m3 NOTICE bob :You are muted in #room for 16s: that line has been said before.
+  )");
+}
+
+TEST(Council, OneWrongHistoryMutesNobodyAndIsShown) {
+  Hall hall;
+  hall.teach(2, "never said");
+  hall.play(R"(
+    : bob never said
+    ^ 4 kill
+    + 10
+    $ 1 status
+    = connected to test as m1
+    = #room: has ops; preset r9k; 6 members; 1 line judged, 0 blocked
+    = council of 4, in which a mute takes 2 votes: 2 others linked; 1 vote held
+    = member 1 at host:1: this bot; no dissent
+    = member 2 at host:1: linked; on IRC as m2; outvoted for a mute in 1 vote
+    = member 3 at host:1: linked; on IRC as m3; no dissent
+    = member 4 at host:1: not linked: gone; no dissent
+    $ 3 why #room bob
+    = bob (bob@bob.host) in #room: 0 strikes; not muted; the next strike mutes for 4s
+    = vote on a line at 2030-01-01T00:00:00Z: failed; mute: 2; keep or silent: 1 3 4
+  )");
+}
+
+TEST(Council, TheNextTakesOverAfterTwoSecondsAndTheMuteRunsFromItsMode) {
+  Hall hall;
+  // The others take it to have ops, but it will not use them.
+  hall.guard(2).receive(":s MODE #room -o m2\r\n", hall.guard(2).context().now);
+  hall.play(R"(
+    : cat hello
+    : bob hello
+    + 1
+    + 1
+    < m3 MODE #room +b m:*!bob@bob.host
+    < m3 NOTICE bob :You are muted in #room for 4s: that line has been said before.
+    ^ 3 freeze
+    + 5
+    + 1
+    < m4 MODE #room -b m:*!bob@bob.host
+    ^ 3 thaw
+    + 30
+  )");
+}
+
+TEST(Council, MembersWithoutOpsVoteAndArePassedOverAtOnce) {
+  Hall().play(R"(
+    > :s MODE #room -ooo m2 m3 m4
+    : cat hello
+    : bob hello
+    < m1 MODE #room +b m:*!bob@bob.host
+    < m1 NOTICE bob :You are muted in #room for 4s: that line has been said before.
+    $ 2 unmute #room bob
+    = error: this member has no ops in #room
+    + 4
+    < m1 MODE #room -b m:*!bob@bob.host
+    > :s MODE #room +ooo m2 m3 m4
+    + 30
+  )");
+}
+
+TEST(Council, AMemberThatWakesAfterAMuteIsOverDoesNotSetItAgain) {
+  Hall().play(R"(
+    : cat hello
+    ^ 2 freeze
+    : bob hello
+    + 1
+    + 1
+    < m3 MODE #room +b m:*!bob@bob.host
+    < m3 NOTICE bob :You are muted in #room for 4s: that line has been said before.
+    + 4
+    < m3 MODE #room -b m:*!bob@bob.host
+    ^ 2 thaw
+    + 30
+  )");
+}
+
+TEST(Council, AMemberThatMissedAMuteLiftsItWhenAllOthersHaveGone) {
+  Hall hall(with([](moderation::Policy& policy) { policy.first_mute = 1min; }));
+  hall.play(R"(
+    : cat hello
+    ^ 1 kill
+    : bob hello
+    + 2
+    < m2 MODE #room +b m:*!bob@bob.host
+    < m2 NOTICE bob :You are muted in #room for 1m: that line has been said before.
+    ^ 1 start
+    + 20
+    $ 1 why #room bob
+    = bob (bob@bob.host) in #room: 1 strike; muted for another 40s; the next strike mutes for 4m
+    ^ 2 kill
+    ^ 3 kill
+    ^ 4 kill
+    + 39
+    + 1
+    < m1 MODE #room -b m:*!bob@bob.host
+  )");
+}
+
+TEST(Council, AMemberBackFromAnOldMuteDoesNotLiftANewOneWithTheSameMask) {
+  Hall hall;
+  hall.play(first_mute);
+  hall.play(R"(
+    ^ 1 kill
+    + 4
+    < m2 MODE #room -b m:*!bob@bob.host
+    > :s MODE #room -oo m3 m4
+    : bob hello
+    + 2
+    < m2 MODE #room +b m:*!bob@bob.host
+    < m2 NOTICE bob :You are muted in #room for 16s: that line has been said before.
+    ^ 1 start
+    + 15
+    + 1
+    < m2 MODE #room -b m:*!bob@bob.host
+  )");
+}
+
+TEST(Council, AMaskThatAnOpSetIsLeftAlone) {
+  Hall().play(R"(
+    > :ann!ann@ann.host MODE #room +b m:*!bob@bob.host
+    : cat hello
+    : bob hello
+    + 60
+    $ 1 unmute #room bob
+    = error: the bot has not muted bob in #room
+  )");
+}
+
+TEST(Council, MembersAreNotJudgedButWhoeverTakesTheirNicknameIs) {
+  Hall hall;
+  hall.play(R"(
+    > :s MODE #room -o m4
+    : cat hello
+    : m4 hello
+    ^ 4 kill
+    + 10
+    > :m4!m4@m4.host JOIN #room
+    : m4 hello
+    + 2
+    < m2 MODE #room +b m:*!m4@m4.host
+    < m2 NOTICE m4 :You are muted in #room for 4s: that line has been said before.
+  )");
+}
+
+TEST(Council, AWarningComesFromOneMember) {
+  Hall(with([](moderation::Policy& policy) { policy.warnings = 1; })).play(R"(
+    : cat hello
+    : bob hello
+    < m2 NOTICE bob :A warning from #room: that line has been said before. Repeats earn a mute.
+    + 10
+  )");
+}
+
+TEST(Council, APausedMemberVotesToKeep) {
+  Hall hall;
+  for (const council::Id id : {1U, 2U, 3U}) {
+    hall.guard(id).execute("pause", "root", hall.guard(id).context().now);
+  }
+  hall.play(": cat hello\n: bob hello\n+ 10");
+  EXPECT_EQ(hall.guard(1).council()->minutes().dissent(4).harsh, 1);
+}
+
+TEST(Council, AnOperatorsMuteIsThatMembersOwn) {
+  Hall hall;
+  hall.play(R"(
+    $ 2 mute #room cat 10s
+    = #room: muted cat (cat@cat.host) for 10s
+    < m2 MODE #room +b m:*!cat@cat.host
+    < m2 NOTICE cat :You are muted in #room for 10s, by an operator.
+    ^ 1 kill
+    ^ 1 start
+    + 5
+    $ 1 why #room cat
+    = cat (cat@cat.host) in #room: 0 strikes; not muted; the next strike mutes for 4s
+    + 5
+    < m2 MODE #room -b m:*!cat@cat.host
+  )");
+}
+
+TEST(Council, AnyOperatorCanLiftAMuteButItTakesTwoToClearStrikes) {
+  Hall hall;
+  hall.play(first_mute);
+  hall.play(R"(
+    $ 4 mute #room bob 1h
+    = error: the council is dealing with them; to set another time, unmute first
+    $ 4 pardon #room bob
+    = #room: unmuted bob (bob@bob.host)
+    = #room: asked the council to pardon bob (bob@bob.host)
+    = the strikes go when the operators of 2 members ask for a pardon within an hour; 1 so far
+    < m4 MODE #room -b m:*!bob@bob.host
+    # A repeat within the sentence is no new strike, but brings back the rest of it.
+    + 1
+    : bob hello
+    < m2 MODE #room +b m:*!bob@bob.host
+    < m2 NOTICE bob :You are muted in #room for 3s: that line has been said before.
+    + 3
+    < m2 MODE #room -b m:*!bob@bob.host
+    $ 1 pardon #room bob
+    = #room: asked the council to pardon bob (bob@bob.host)
+    = the strikes go when the operators of 2 members ask for a pardon within an hour; 1 so far
+    $ 4 pardon #room bob
+    = #room: asked the council to pardon bob (bob@bob.host)
+  )");
+  hall.play(first_mute.substr(first_mute.find(": bob")));
+}
+
+}  // namespace
+}  // namespace unsaid::guard

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guard/guard.h"
+
+namespace unsaid::guard {
+
+/// Plays transcripts against a council of four guards, m1 to m4, which have ops in #room on a model
+/// of a server. Nothing takes any time. Somebody called NAME is NAME!NAME@NAME.host.
+///
+///     : bob a line that bob says           < m1 a MODE or NOTICE that the server has passed on
+///     > a line from the server to all      + seconds that pass
+///     $ 1 a command on m1's console        = its answer
+///     ^ 1 freeze, thaw, kill or start
+class Hall {
+ public:
+  explicit Hall(const config::Settings& settings = {});
+
+  void play(std::string_view script);
+
+  /// Puts a line in one member's history.
+  void teach(council::Id member, std::string_view line);
+
+  Guard& guard(council::Id member) { return *members_.at(member).guard; }
+
+ private:
+  struct Member {
+    std::unique_ptr<store::Store> store = store::open_store("memory", Rules::chat);
+    std::unique_ptr<Guard> guard;
+    bool frozen = false;
+    std::string from_server;
+    council::PerMember<std::string> from_members;
+
+    bool runs() const { return guard && !frozen; }
+  };
+
+  std::vector<std::string> step(char kind, std::string_view input);
+  void start(council::Id id);
+  void kill(council::Id id);
+  void advance(Seconds time);
+  void settle();
+  bool exchange(council::Id id);
+  void serve(const std::string& nick, std::string_view line);
+  void broadcast(const std::string& line);
+
+  config::Settings settings_;
+  irc::Now now_;
+  council::PerMember<Member> members_;
+  std::map<std::string, std::string> bans_;  // And who set each.
+  std::vector<std::string> seen_;
+  int lines_ = 0;
+};
+
+}  // namespace unsaid::guard
