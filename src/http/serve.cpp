@@ -35,6 +35,7 @@ void serve(const config::Settings& settings, const std::string& store_address, A
            Limits limits) {
   limits.connections = make_room_for(limits.connections);
   const std::unique_ptr<store::Store> store = store::open_store(store_address, settings.rules);
+  store->allow_background_work();
   Moderator moderator(settings, *store, io::tell_user);
   Server server(std::move(access), limits, [&](std::span<Exchange> round, const Traffic& traffic) {
     answer_round(moderator, round, traffic,

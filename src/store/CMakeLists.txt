@@ -15,6 +15,7 @@ configure_file(redis/channel_script.h.in channel_script.h @ONLY)
 unsaid_layer(store
   SOURCES
     bulk_loader.cpp
+    checkpointer.cpp
     database.cpp
     expiring_history.cpp
     local_desk.cpp

@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <system_error>
 #include <thread>
 
@@ -154,6 +155,21 @@ void Database::transact(const std::function<void()>& work) {
     sqlite3_exec(handle_, "ROLLBACK", nullptr, nullptr, nullptr);
     throw;
   }
+}
+
+void Database::on_commit(std::function<void(int)> hook) {
+  on_commit_ = std::move(hook);
+  const auto call = [](void* self, sqlite3* /*handle*/, const char* /*name*/, int pages) {
+    if (const auto& wanted = static_cast<Database*>(self)->on_commit_) wanted(pages);
+    return SQLITE_OK;
+  };
+  sqlite3_wal_hook(handle_, call, this);
+}
+
+int Database::checkpoint() {
+  int moved = 0;
+  sqlite3_wal_checkpoint_v2(handle_, "main", SQLITE_CHECKPOINT_PASSIVE, nullptr, &moved);
+  return std::max(moved, 0);
 }
 
 void Database::checkpoint_on_close(bool allowed) {

@@ -80,6 +80,13 @@ class Database {
   /// See Store::transact.
   void transact(const std::function<void()>& work);
 
+  /// Calls `hook` after each commit with the pages in the log, instead of making checkpoints.
+  void on_commit(std::function<void(int)> hook);
+
+  /// Moves what it can from the log into the file, and returns how many of the log's pages are now
+  /// there. A failure loses nothing, so it is not reported.
+  int checkpoint();
+
   /// Whether closing may move commits from the log into the file.
   void checkpoint_on_close(bool allowed);
 
@@ -95,6 +102,7 @@ class Database {
   std::string path_;
   Seconds patience_{30};
   sqlite3* handle_ = nullptr;
+  std::function<void(int)> on_commit_;
   std::map<std::string, sqlite3_stmt*, std::less<>> statements_;
   std::chrono::steady_clock::time_point waiting_since_;
 };

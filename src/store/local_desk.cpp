@@ -29,7 +29,7 @@ class LocalDesk final : public Desk {
     if (group.empty()) return;
     store_.transact([&] {
       for (Submission* const each : group) (this->*step)(*each);
-      // Freeing more than are made keeps up with any rate, and never takes long.
+      // Looking at more than are made keeps up with any rate, and never takes long.
       if (std::ranges::any_of(group, [](const auto* each) { return each->ticket.has_value(); })) {
         receipts_->sweep(group.front()->line.time, 2 * group.size());
       }

@@ -28,7 +28,7 @@ class Receipts {
   virtual void set_answer(std::string_view channel, Fingerprint ticket,
                           std::string_view answer) = 0;
 
-  /// Frees up to `most` of those that have expired by `now`.
+  /// Looks at about `most` of them, and frees those that have expired by `now`.
   virtual void sweep(Time now, std::size_t most) = 0;
 };
 

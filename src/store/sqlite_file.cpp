@@ -64,7 +64,6 @@ CREATE TABLE receipts (
   answer TEXT NOT NULL,
   PRIMARY KEY (ticket, channel)
 ) WITHOUT ROWID;
-CREATE INDEX receipts_by_expiry ON receipts (expires);
 CREATE TABLE mutes (
   channel TEXT NOT NULL,
   mask TEXT NOT NULL,

@@ -1,3 +1,5 @@
+#include <vector>
+
 #include "store/database.h"
 #include "store/local_desk.h"
 #include "store/sqlite_key.h"
@@ -38,18 +40,32 @@ class SqliteReceipts final : public Receipts {
         .run();
   }
 
+  // An index on the time would cost a page's write for each receipt, so this goes round the table.
   void sweep(Time now, std::size_t most) override {
-    database_
-        .query(
-            "DELETE FROM receipts WHERE (ticket, channel) IN "
-            "(SELECT ticket, channel FROM receipts WHERE expires <= ? LIMIT ?)")
+    const std::vector<std::uint8_t> end = slice_end(most);
+    database_.query("DELETE FROM receipts WHERE ticket > ? AND ticket <= ? AND expires <= ?")
+        .bind(swept_to_)
+        .bind(end)
         .bind(now)
-        .bind(static_cast<std::int64_t>(most))
         .run();
+    swept_to_ = end;
+    if (end.size() > sizeof(SqliteKey)) swept_to_.clear();
   }
 
  private:
+  /// The last ticket of the next slice. For the last slice, a longer one that is above all others.
+  std::vector<std::uint8_t> slice_end(std::size_t size) {
+    Query row = database_.query(
+        "SELECT ticket FROM receipts WHERE ticket > ? ORDER BY ticket LIMIT 1 OFFSET ?");
+    std::vector<std::uint8_t> end(sizeof(SqliteKey) + 1, 0xFF);
+    if (row.bind(swept_to_).bind(static_cast<std::int64_t>(size)).next()) {
+      end.assign(row.bytes(0).begin(), row.bytes(0).end());
+    }
+    return end;
+  }
+
   Database& database_;
+  std::vector<std::uint8_t> swept_to_;
 };
 
 }  // namespace

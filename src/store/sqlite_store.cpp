@@ -1,5 +1,6 @@
 #include "store/sqlite_store.h"
 
+#include "store/checkpointer.h"
 #include "store/local_desk.h"
 #include "store/sqlite_file.h"
 #include "store/sqlite_history.h"
@@ -86,12 +87,14 @@ class SqliteStore final : public Store {
   Ledger& ledger() override { return *ledger_; }
   Desk& desk() override { return *desk_; }
   void set_patience(Seconds patience) override { database_.set_patience(patience); }
+  void allow_background_work() override { checkpointer_.emplace(database_); }
 
  private:
   StoreFile file_;
   Database& database_;
   std::unique_ptr<Ledger> ledger_ = open_sqlite_ledger(database_);
   std::unique_ptr<Desk> desk_ = make_local_desk(*this, open_sqlite_receipts(database_));
+  std::optional<Checkpointer> checkpointer_;
 };
 
 }  // namespace

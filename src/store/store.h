@@ -104,6 +104,9 @@ class Store {
 
   /// How long a call may wait for another process before it fails.
   virtual void set_patience(Seconds patience) = 0;
+
+  /// Lets the store keep a thread for its upkeep, which suits a caller that commits all the time.
+  virtual void allow_background_work() {}
 };
 
 /// Opens "memory" or an SQLite file, which it creates if need be. Throws text::InputError, and
