@@ -44,6 +44,7 @@ class Moderator {
   /// Fills in the results, in one commit. False if the store failed, and then they mean nothing.
   bool carry_out(Agenda& agenda);
 
+  bool is_troubled() const { return watch_.is_troubled(); }
   std::vector<Metric> metrics() const;
 
  private:

@@ -51,7 +51,8 @@ class Round {
     } else {
       take_body(*route, request, response);
     }
-    if (lines_read_ >= batch_limit) commit();
+    // One shard that is down must not fail the requests for the others.
+    if (lines_read_ >= batch_limit || moderator_.is_troubled()) commit();
   }
 
   void commit() {

@@ -1,7 +1,6 @@
 #include "http/store_watch.h"
 
 #include <string>
-#include <thread>
 #include <utility>
 
 namespace unsaid::http {
@@ -11,6 +10,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto slow = 100ms;
+constexpr auto trouble_lasts = 10s;
 
 /// A store that takes reads and refuses writes fails and recovers with every other round.
 constexpr auto report_interval = 10s;
@@ -39,6 +39,7 @@ bool StoreWatch::attempt(const std::function<void()>& work) {
   } catch (const store::StoreError& error) {
     up_ = false;
     ++failures_;
+    troubled_until_ = Clock::now() + trouble_lasts;
     if (start >= quiet_until_) {
       log_(std::string("answering 503 until the store works: ") + error.what());
       reported_ = true;
@@ -57,11 +58,12 @@ void StoreWatch::touch() {
 
 void StoreWatch::wait_for_recovery() {
   while (!stopping_) {
+    const Clock::time_point start = Clock::now();
     try {
       store_.transact([this] { touch(); });
       return;
     } catch (const store::StoreError&) {
-      std::this_thread::sleep_for(slow);
+      if (Clock::now() - start <= slow) return;  // Perhaps only this shard is down.
     }
   }
 }

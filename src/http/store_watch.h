@@ -13,8 +13,8 @@ namespace unsaid::http {
 using Log = std::function<void(std::string_view)>;
 
 /// Keeps a failing store from holding up a server. One that fails quickly is tried again with each
-/// round. One that fails slowly is left to another thread until it works, and meanwhile every round
-/// fails at once.
+/// round. One that fails slowly is left to another thread until it is quick again, and meanwhile
+/// every round fails at once.
 class StoreWatch {
  public:
   /// The longest that the store may wait for a lock or a reply.
@@ -32,6 +32,11 @@ class StoreWatch {
   /// For `work` that would not otherwise reach the store.
   void touch();
 
+  /// Whether it has failed in the last few seconds.
+  bool is_troubled() const {
+    return failures_ > 0 && std::chrono::steady_clock::now() < troubled_until_;
+  }
+
   bool was_up() const { return up_; }
   std::uint64_t failures() const { return failures_; }
 
@@ -42,6 +47,7 @@ class StoreWatch {
   Log log_;
   bool up_ = true;
   std::uint64_t failures_ = 0;
+  std::chrono::steady_clock::time_point troubled_until_;
   std::chrono::steady_clock::time_point quiet_until_;
   bool reported_ = false;
   std::atomic<bool> stopping_ = false;

@@ -201,6 +201,11 @@ TEST_F(Rivals, KeepALineThatWasRecordedBeforeAnUnforeseenMute) {
               ElementsAre("block repeat mute 1 4", "keep new none 1 4"));
 }
 
+void await_health(Service& service) {
+  wait_until([&] { return service.get("/healthz").status == http::Status::ok; },
+             [] { return "health"; });
+}
+
 TEST(Failure, IsNotACopyTowardsAFlood) {
   HookedStore store;
   Service service("preset = 'gentle'", store);
@@ -208,12 +213,27 @@ TEST(Failure, IsNotACopyTowardsAFlood) {
   for (int i = 0; i < 3; ++i) {
     store.before(Step::settle, fail);
     EXPECT_EQ(service.check("ana", text, "1"), R"(503 {"error":"the store is unavailable"})");
+    await_health(service);
   }
-  wait_until([&] { return service.check("ana", text, "1") == "keep new none 0 0"; },
-             [] { return "the first answer"; });
+  EXPECT_EQ(service.check("ana", text, "1"), "keep new none 0 0");
   EXPECT_EQ(service.check("ana", text, "2"), "keep no-flood none 0 0");
   EXPECT_THAT(service.log.front(), HasSubstr("the disk is on fire"));
   EXPECT_EQ(service.log.back(), "the store works again");
+}
+
+TEST(Failure, OfOneRequestSoonSparesTheOthersOfItsRound) {
+  HookedStore store;
+  Service service("", store);
+  store.before(Step::look_up, fail);
+  service.check("ana", "hello");
+  await_health(service);
+  store.hook = [look_ups = 0](Step step) mutable {
+    if (step == Step::look_up && ++look_ups == 2) fail();
+  };
+  const auto responses = service.round({json_post("/v1/check", line_json("ana", "one")),
+                                        json_post("/v1/check", line_json("bo", "two"))});
+  EXPECT_EQ(responses[0].status, http::Status::ok);
+  EXPECT_EQ(responses[1].status, http::Status::unavailable);
 }
 
 TEST(Failure, ThatIsSlowHoldsUpNoLaterRequest) {
@@ -234,8 +254,7 @@ TEST(Failure, ThatIsSlowHoldsUpNoLaterRequest) {
   EXPECT_THAT(service.check("ana", "hello"), HasSubstr("503"));
   EXPECT_THAT(service.get("/metrics").body, HasSubstr("\nunsaid_store_up 0\n"));
   repair.set_value();
-  wait_until([&] { return service.get("/healthz").status == http::Status::ok; },
-             [] { return "health"; });
+  await_health(service);
   EXPECT_EQ(service.check("ana", "hello"), "keep new none 0 0");
 }
 
