@@ -20,7 +20,7 @@ measure() {
   cat >module/extra.conf <<'EOT'
 <module name="unsaid">
 <unsaid store="unsaid.db" config="unsaid.toml">
-<log method="file" type="*  -USERINPUT -USEROUTPUT" level="default" target="notices.log" flush="1">
+<log method="file" type="* -USERINPUT -USEROUTPUT" level="default" target="notices.log" flush="1">
 EOT
   seq -f 'an old line, number %.0f' "$2" |
     unsaid learn --store module/unsaid.db --channel '#room' --format plain 2>/dev/null

@@ -13,12 +13,14 @@ constexpr std::size_t cause_limit = 4;
 }  // namespace
 
 void Alarm::raise(std::string_view cause, std::uint64_t lines, irc::Instant now) {
+  // Trouble can begin as the server starts, when no oper is there to hear of it.
+  const bool first_line = lines > 0 && lines_ == 0;
   lines_ += lines;
   last_raised_ = now;
   if (told_.size() < cause_limit && !told_.contains(cause)) {
     told_.emplace(cause);
     notices_.push_back("unsaid is delivering lines unjudged: " + text::printable(cause));
-  } else if (now - last_told_ >= reminder_interval) {
+  } else if (first_line || now - last_told_ >= reminder_interval) {
     notices_.push_back(fmt::format("unsaid is still delivering lines unjudged, {} so far: {}",
                                    text::with_commas(lines_), text::printable(cause)));
   } else {

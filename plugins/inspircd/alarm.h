@@ -12,8 +12,8 @@
 
 namespace unsaid::plugin {
 
-/// Turns any amount of trouble into a few notices for the opers: one for each cause, a reminder
-/// each minute, and one when it is over.
+/// Turns any amount of trouble into a few notices for the opers: one for each cause, one at the
+/// first line that it affects, a reminder each minute, and one when it is over.
 class Alarm {
  public:
   static constexpr std::chrono::minutes reminder_interval{1};

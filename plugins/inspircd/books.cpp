@@ -21,10 +21,12 @@ void Books::carry_out(std::span<Errand> errands) {
         remember(errands.subspan(done, i - done));
         done = i;
         answers.emplace_back(question, consult(errand, question->person));
-      } else if (const auto* const strike = std::get_if<Strike>(&errand.kind)) {
+      } else if (auto* const strike = std::get_if<Strike>(&errand.kind);
+                 strike && !strike->is_stored) {
         store_->update_standing(errand.channel->key, strike->person, [&](auto& standing) {
           strike_at(errand.channel->policy, standing, strike->date);
         });
+        strike->is_stored = !is_file_;
       }
     }
     remember(errands.subspan(done));

@@ -36,6 +36,7 @@ struct Consult {
 struct Strike {
   std::string person;
   irc::Date date;
+  bool is_stored = false;  ///< Even though its commit failed. Only a file takes changes back.
 };
 
 /// Reads the whole channel, with all that earlier errands did. The result is null if it cannot.

@@ -3,7 +3,7 @@ if(TARGET m_unsaid)
   list(APPEND sources network_test.cpp running_module.cpp server_test.cpp)
 endif()
 
-unsaid_test(module THREADED SOURCES ${sources} LINK irc_test_support unsaid::plugin)
+unsaid_test(module THREADED SOURCES ${sources} LINK redis_test_support unsaid::plugin)
 
 if(TARGET m_unsaid)
   add_dependencies(module_test m_unsaid unsaid)

@@ -1,3 +1,4 @@
+#include <future>
 #include <map>
 #include <random>
 
@@ -5,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "module/gatehouse.h"
-#include "support/irc_server.h"
+#include "support/redis_server.h"
 
 namespace unsaid::test {
 namespace {
@@ -114,6 +115,22 @@ TEST(Gate, ABusyChannelSeesAnotherProcessWithinTheMirrorsLifetime) {
   one.pass(plugin::Mirror::lifetime);
   one.make_busy();
   EXPECT_EQ(one.say("bob", "elsewhere"), first_mute);
+}
+
+TEST(Gate, OnRedisOneCopyPassesHoweverBusyTheServersAre) {
+  const RedisServer redis;
+  constexpr int lines = 3 * plugin::Mirror::burst;
+  const auto race = [&](const std::string& side) {
+    Gatehouse house(redis.url());
+    int passed = 0;
+    for (int i = 0; i < lines; ++i) {
+      if (house.say(side + std::to_string(i), fmt::format("line {}", i)) == passes) ++passed;
+    }
+    return passed;
+  };
+  std::future<int> east = std::async(std::launch::async, race, "east");
+  const int west = race("west");
+  EXPECT_EQ(east.get() + west, lines);
 }
 
 TEST(Gate, TheLinesOfABurstCountAtOnceAndReachTheFileUnasked) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "module/running_module.h"
+#include "support/redis_server.h"
 
 namespace unsaid::test {
 namespace {
@@ -67,8 +68,8 @@ TEST(Network, EachServerJudgesItsOwnUsersAndRemembersEverybodysLines) {
 
 TEST(Network, AMuteFollowsItsOwnerToAnotherServerOnlyIfTheyShareAStore) {
   for (const bool shared : {false, true}) {
-    const Scratch folder;
-    Network net(shared ? folder.path("store.db") : "");
+    const RedisServer redis;
+    Network net(shared ? redis.url() : "");
     net.link();
     EXPECT_EQ(refusal(net.bob, "once"), "");
     EXPECT_EQ(refusal(net.bob, "once"), repeat);

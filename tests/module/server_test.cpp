@@ -183,6 +183,7 @@ TEST(Loading, AStoreThatCannotBeOpenedStopsNothing) {
   ann.join("#room");
   EXPECT_EQ(refusal(ann, "twice"), "");
   EXPECT_EQ(refusal(ann, "twice"), "");
+  op.expect("missing/store.db: cannot create");
   folder.write("missing/other", "");
   op.expect("unsaid is judging again, after 2 lines");
   EXPECT_EQ(refusal(ann, "twice"), "");

@@ -5,7 +5,7 @@
 
 #include "module/gatehouse.h"
 #include "module/store_lock.h"
-#include "support/irc_server.h"
+#include "support/redis_server.h"
 
 namespace unsaid::test {
 namespace {
@@ -78,6 +78,23 @@ TEST_F(StoreTrouble, AFileThatIsNoStoreIsLeftAloneUntilItIsPutRight) {
   await_notice(house, "judging again");
   EXPECT_EQ(house.say("ann", "a line"), passes);
   EXPECT_EQ(house.say("ann", "a line"), first_mute);
+}
+
+TEST_F(StoreTrouble, AStoreThatNeverAnswersIsGivenUp) {
+  const RedisServer redis({}, "hunter2");
+  Gatehouse house("redis://:hunter2@" + redis.endpoint());
+  EXPECT_EQ(house.say("ann", "before"), passes);
+  house.gate.configure(house.setup("", "20ms"));
+  redis.freeze();
+  EXPECT_EQ(house.say("bob", "meanwhile"), passes);
+  EXPECT_EQ(house.say("bob", "before"), passes);
+  const std::string told = await_notice(house, redis.endpoint());
+  EXPECT_EQ(told.find("hunter2"), std::string::npos) << told;
+
+  redis.thaw();
+  await_notice(house, "judging again");
+  house.gate.configure(house.setup(""));
+  EXPECT_EQ(house.say("bob", "meanwhile"), first_mute);
 }
 
 TEST_F(StoreTrouble, ClosingCommitsWhatIsLeft) {
