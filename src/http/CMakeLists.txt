@@ -8,6 +8,7 @@ unsaid_layer(http
     examiner.cpp
     fields.cpp
     judging.cpp
+    mentions.cpp
     message.cpp
     metrics.cpp
     moderator.cpp

@@ -1,8 +1,12 @@
 #include "http/examiner.h"
 
+#include <algorithm>
 #include <iterator>
 
 #include <fmt/core.h>
+
+#include "http/mentions.h"
+#include "r9k/chat/fold.h"
 
 namespace unsaid::http {
 
@@ -11,24 +15,48 @@ Examiner::Examiner(Rules rules, const Secret& secret)
 
 Check Examiner::read(Channel& channel, const Fields& fields, Time now) {
   Rulebook& rulebook = *channel.rulebook;
-  if (!fields.nicks.empty()) {
-    r9k::Nicknames given(rules_);
-    given.names().reserve(fields.nicks.size());
-    for (const std::string_view nick : fields.nicks) given.add(nick);
-    rulebook.nicknames.share_names(given);
-  }
-  batch_.start().add(fields.text);
-  Line line = batch_.run(rulebook.nicknames, fingerprinter_).front();
-  line.time = now;
-  rulebook.nicknames.share_names(nobody_);
-
+  std::vector<std::string> other_names = share_nicknames(rulebook, fields);
   Check check{.channel = &channel,
               .author = std::string(fields.author),
               .exempt = rulebook.screen.is_exempt(fields.author),
-              .line = line,
+              .line = fingerprint(rulebook, fields.text),
               .wording = rulebook.screen.wording(batch_, 0)};
-  if (!fields.id.empty()) check.ticket = ticket_of(channel, fields, line);
+  if (!other_names.empty()) {
+    r9k::chat::fold(fields.text, scratch_);
+    const Unmentioned rest = remove_mentions(scratch_, std::move(other_names));
+    if (rest.people > 0) {
+      check.line.without_nicknames = fingerprint(rulebook, rest.text).without_nicknames;
+      check.wording = rulebook.screen.wording(batch_, 0);
+      const std::size_t crowd = channel.policy().crowd_size;
+      check.wording.names_crowd = batch_.names_at_least(0, crowd - std::min(crowd, rest.people));
+    }
+  }
+  rulebook.nicknames.share_names(nobody_);
+  check.line.time = now;
+  if (!fields.id.empty()) check.ticket = ticket_of(channel, fields, check.line);
   return check;
+}
+
+std::vector<std::string> Examiner::share_nicknames(Rulebook& rulebook, const Fields& fields) {
+  std::vector<std::string> others;
+  if (fields.nicks.empty()) return others;
+  r9k::Nicknames given(rules_);
+  given.names().reserve(fields.nicks.size());
+  for (const std::string_view nick : fields.nicks) {
+    const std::string_view name = given.canonical(nick, scratch_);
+    if (rules_ == Rules::strict || is_one_word(name)) {
+      given.names().add(name);
+    } else {
+      others.emplace_back(name);
+    }
+  }
+  rulebook.nicknames.share_names(given);
+  return others;
+}
+
+Line Examiner::fingerprint(const Rulebook& rulebook, std::string_view text) {
+  batch_.start().add(text);
+  return batch_.run(rulebook.nicknames, fingerprinter_).front();
 }
 
 // It is made from the fingerprint, not the text. Otherwise an edit that only mended a capital would

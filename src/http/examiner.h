@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "http/answer.h"
 #include "http/channels.h"
@@ -37,6 +38,10 @@ class Examiner {
   Check read(Channel& channel, const Fields& fields, Time now);
 
  private:
+  /// Gives the rulebook the names that the rules can find, and returns the others.
+  std::vector<std::string> share_nicknames(Rulebook& rulebook, const Fields& fields);
+
+  Line fingerprint(const Rulebook& rulebook, std::string_view text);
   Fingerprint ticket_of(const Channel& channel, const Fields& fields, const Line& line);
 
   Rules rules_;

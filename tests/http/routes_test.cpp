@@ -49,6 +49,29 @@ TEST(Check, RemovesOnlyTheNicknamesThatComeWithTheLine) {
   EXPECT_EQ(say("e", R"(try\nit\r\nagain)", "[]"), "block repeat mute 1 4");
 }
 
+TEST(Check, RemovesOtherPlatformsNamesWhereTheyAreAddresses) {
+  Service service("allowed_phrases = ['hi']");
+  const auto ask = [&](const char* path, const char* text) {
+    return service.ask(path, fmt::format(R"({{"channel":"c","author":"a","text":"{}","nicks":)"
+                                         R"(["bo","<@12>","<@123>","@ana:example.org","Ana S.",)"
+                                         R"("Ana S. Smith","José 🎉","not working","\u200b"]}})",
+                                         text));
+  };
+  for (const char* text : {"it is", "hi", "<@12> mail me at"}) ask("/v1/check", text);
+  for (const char* text :
+       {"<@123> it is", "it <@12><@123>is", "@ana:example.org: it is", "ANA S. SMITH, it is",
+        "bo, Ana S.: it is", "it is (@josé 🎉)", "Ana S., <@12> bo hi", "mail me at"}) {
+    EXPECT_EQ(ask("/v1/peek", text), "block repeat none 0 0") << text;
+  }
+  for (const char* text : {"it is not working", "<@1234> it is", "@ana:example.orgy it is",
+                           "@ana s. smithy it is", "it is http://x.org/@ana:example.org"}) {
+    EXPECT_EQ(ask("/v1/peek", text), fresh) << text;
+  }
+  EXPECT_EQ(ask("/v1/peek", "<@12> bo <@12> hi"), "keep allowed none 0 0");
+  EXPECT_EQ(service.ask("/v1/peek", line_json("b", "<@12> mail me at", "", "c")),
+            "block repeat none 0 0");
+}
+
 TEST(Check, FollowsEachChannelsSettings) {
   Service service(
       "exempt = ['Helper']\nallowed_phrases = ['thanks']\nwarnings = 1\n"
