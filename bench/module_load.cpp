@@ -22,7 +22,7 @@ using unsaid::bench::Clock;
 using unsaid::bench::seconds_since;
 
 constexpr std::size_t member_count = 50;
-constexpr std::size_t rounds = 5;
+constexpr std::size_t rounds = 3;
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -109,7 +109,7 @@ class Channel {
 };
 
 double seconds_a_line(Channel& channel, std::string_view load) {
-  if (load == "flood") return channel.flood(150'000, 1000);
+  if (load == "flood") return channel.flood(200'000, 1000);
   if (load == "turns") {
     constexpr int lines = 4000;
     const Clock::time_point start = Clock::now();

@@ -11,28 +11,22 @@ Books::Books(std::string address, Rules rules)
 }
 
 void Books::carry_out(std::span<Errand> errands) {
-  std::vector<std::pair<Consult*, Finding>> answers;
+  needs_checkpoint_ = is_file_;
   store_->transact([&] {
     if (errands.empty()) store_->standing("", "");
-    std::size_t done = 0;
+    std::size_t remembered = 0;
     for (std::size_t i = 0; i < errands.size(); ++i) {
-      Errand& errand = errands[i];
-      if (auto* const question = std::get_if<Consult>(&errand.kind)) {
-        remember(errands.subspan(done, i - done));
-        done = i;
-        answers.emplace_back(question, consult(errand, question->person));
-      } else if (auto* const strike = std::get_if<Strike>(&errand.kind);
-                 strike && !strike->is_stored) {
-        store_->update_standing(errand.channel->key, strike->person, [&](auto& standing) {
-          strike_at(errand.channel->policy, standing, strike->date);
-        });
-        strike->is_stored = !is_file_;
+      if (std::holds_alternative<Consult>(errands[i].kind)) {
+        remember(errands.subspan(remembered, i - remembered));
+        remembered = i + 1;
+        answer(errands[i]);
+      } else if (std::holds_alternative<Strike>(errands[i].kind)) {
+        strike(errands[i]);
       }
     }
-    remember(errands.subspan(done));
+    remember(errands.subspan(remembered));
   });
 
-  for (const auto& [question, finding] : answers) question->finding.set_value(finding);
   for (Errand& errand : errands) {
     if (auto* const copy = std::get_if<Copy>(&errand.kind)) {
       copies_.push_back({errand.channel->key, std::move(*copy)});
@@ -66,22 +60,51 @@ void Books::remember(std::span<const Errand> errands) {
   }
 }
 
-Finding Books::consult(const Errand& errand, const std::string& person) {
-  Finding finding{store_->standing(errand.channel->key, person)};
+void Books::answer(Errand& errand) {
+  auto& question = std::get<Consult>(errand.kind);
+  Finding finding{store_->standing(errand.channel->key, question.person)};
   // Nobody hears a muted person, so what they try to say is still unsaid.
-  if (finding.standing.is_muted(errand.line.time)) return finding;
+  const bool said = !finding.standing.is_muted(errand.line.time);
+  if (said) finding.history = record(errand);
+  question.finding.set_value(finding);
+  errand.kind = Done{};
+  if (said) errand.kind = Remember{};
+}
+
+Verdict Books::record(const Errand& errand) {
   const std::string& key = errand.channel->key;
   store::ChannelHistory& lines = history(errand.channel);
   if (const auto held = held_.find(key, errand.line); !held.empty()) lines.add(held);
-  if (errand.in_bulk && is_file_ && held_.hold(key, errand.line)) {
-    finding.history = lines.peek(errand.line);
-  } else {
-    lines.record({&errand.line, 1}, {&finding.history, 1});
-  }
-  return finding;
+  if (errand.in_bulk && is_file_ && held_.hold(key, errand.line)) return lines.peek(errand.line);
+  Verdict verdict{};
+  lines.record({&errand.line, 1}, {&verdict, 1});
+  return verdict;
+}
+
+void Books::strike(Errand& errand) {
+  const auto& offence = std::get<Strike>(errand.kind);
+  store_->update_standing(errand.channel->key, offence.person, [&](moderation::Standing& standing) {
+    strike_at(errand.channel->policy, standing, offence.date);
+  });
+  // Only a file takes changes back if a later one fails.
+  if (!is_file_) errand.kind = Done{};
+}
+
+irc::Instant Books::next_write() const {
+  // On a slow disk, a copy that gave way to later lines would never end.
+  return is_copying() ? irc::never : held_.due();
+}
+
+void Books::write_held() {
+  if (irc::Instant::clock::now() >= next_write()) held_.write_some(*store_);
 }
 
 void Books::tidy(Time now) {
+  // Left to itself, SQLite waits for a thousand pages, and a line would wait for them to be synced.
+  if (copies_.empty() && held_.empty() && std::exchange(needs_checkpoint_, false)) {
+    store::Database(address_).execute("PRAGMA wal_checkpoint(PASSIVE)");
+  }
+
   std::erase_if(views_, [](const auto& entry) { return entry.second.terms.expired(); });
   const auto next =
       std::find_if(views_.upper_bound(last_swept_), views_.end(), [](const auto& entry) {

@@ -20,15 +20,18 @@ class Books {
 
   const Secret& secret() const { return store_->secret(); }
 
-  /// Makes them one commit, and only then answers. If it throws, it has answered none. With no
-  /// errands it only finds out whether the store works.
+  /// Makes them one commit, which answers do not wait for. If it throws, the errands have become
+  /// what is left to do. With none, it only finds out whether the store works.
   void carry_out(std::span<Errand> errands);
 
-  /// Frees some of one channel's expired lines, and forgets the channels that are gone.
+  /// Syncs a file, frees some of one channel's expired lines, and forgets channels that are gone.
   void tidy(Time now);
 
   HeldLines& held() { return held_; }
-  void write_held() { held_.write_some(*store_); }
+  irc::Instant next_write() const;
+
+  /// Writes some of the held lines, if that is due.
+  void write_held();
 
   /// A copy waits for the lines that were held before it.
   bool is_copying() const { return !copies_.empty() && !held_.is_writing(); }
@@ -49,11 +52,14 @@ class Books {
 
   store::ChannelHistory& history(const std::shared_ptr<const Terms>& channel);
   void remember(std::span<const Errand> errands);
-  Finding consult(const Errand& errand, const std::string& person);
+  void answer(Errand& errand);
+  Verdict record(const Errand& errand);
+  void strike(Errand& errand);
 
   std::string address_;
   std::unique_ptr<store::Store> store_;
   bool is_file_ = store_->is_durable() && address_.find("://") == std::string::npos;
+  bool needs_checkpoint_ = false;
   HeldLines held_;
   std::map<std::string, View> views_;
   std::string last_swept_;

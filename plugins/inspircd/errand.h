@@ -36,7 +36,6 @@ struct Consult {
 struct Strike {
   std::string person;
   irc::Date date;
-  bool is_stored = false;  ///< Even though its commit failed. Only a file takes changes back.
 };
 
 /// Reads the whole channel, with all that earlier errands did. The result is null if it cannot.
@@ -44,10 +43,13 @@ struct Copy {
   std::promise<std::unique_ptr<Snapshot>> snapshot;
 };
 
+/// What is left of an errand that must not be done again.
+struct Done {};
+
 struct Errand {
   std::shared_ptr<const Terms> channel;
   Line line;
-  std::variant<Remember, Consult, Strike, Copy> kind;
+  std::variant<Remember, Consult, Strike, Copy, Done> kind;
   bool in_bulk =
       false;  ///< The channel is busy, so the line may be among the HeldLines for a time.
 };

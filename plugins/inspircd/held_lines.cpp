@@ -45,7 +45,6 @@ irc::Instant HeldLines::due() const {
 }
 
 void HeldLines::write_some(store::Store& store) {
-  if (Clock::now() < due()) return;
   if (!is_writing()) release();
 
   const std::string& channel = leaving_.begin()->first.first;

@@ -35,7 +35,7 @@ class HeldLines {
   /// When `write_some` next has work.
   irc::Instant due() const;
 
-  /// Makes one commit, if one is due. If that throws, the lines are still held.
+  /// Makes one commit, which must be due. If that throws, the lines are still held.
   void write_some(store::Store& store);
 
  private:

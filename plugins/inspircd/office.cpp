@@ -44,11 +44,11 @@ void Office::work() {
   progressed_.notify_all();
 }
 
-irc::Instant Office::next_turn() {
+irc::Instant Office::next_turn() const {
   if (failure_) return rest_until_;
   if (!queue_.empty() && (awaited_ || closing_ || draining_)) return {};
   return std::min(queue_.empty() ? next_tidying_ : rest_until_,
-                  books_ ? books_->held().due() : irc::never);
+                  books_ ? books_->next_write() : irc::never);
 }
 
 void Office::take_turn(std::unique_lock<std::mutex>& lock) {

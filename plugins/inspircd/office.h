@@ -43,7 +43,7 @@ class Office {
 
  private:
   bool holds_lines() { return books_ && !books_->held().empty(); }
-  irc::Instant next_turn();
+  irc::Instant next_turn() const;
   void take_turn(std::unique_lock<std::mutex>& lock);
   std::optional<std::string> attempt();
   void give_up_answers(const std::string& failure);
