@@ -79,9 +79,10 @@ class Load {
   }
 
   void dismiss_offender() {
+    const std::string host = offenders_.back().host();
     offenders_.pop_back();
-    op_.send(fmt::format("PRIVMSG guard1 :unmute #vote o{}\r\n", offenders_.size()));
-    op_.await("MODE #vote -b");
+    op_.await(fmt::format("m:*!o{}@", offenders_.size()));
+    op_.time(fmt::format("MODE #vote -b m:*!o{}@{}\r\n", offenders_.size(), host), "MODE #vote -b");
   }
 
   std::size_t bots_;

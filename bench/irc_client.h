@@ -33,6 +33,7 @@ class Client {
     static in_addr_t last_address = INADDR_LOOPBACK;
     const sockaddr_in from{AF_INET, 0, {htonl(++last_address)}};
     const sockaddr_in to{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+    host_ = ::inet_ntoa(from.sin_addr);
     const int yes = 1;
     ::setsockopt(descriptor(), IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
     if (::bind(descriptor(), reinterpret_cast<const sockaddr*>(&from), sizeof from) != 0 ||
@@ -49,6 +50,7 @@ class Client {
     await(" 366 ");
   }
 
+  const std::string& host() const { return host_; }
   int descriptor() const { return socket_.get(); }
 
   void send(std::string_view bytes) const {
@@ -96,6 +98,7 @@ class Client {
 
  private:
   unsaid::io::Descriptor socket_;
+  std::string host_;
   std::string join_;
   std::string unread_;
 };

@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <random>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -47,10 +48,7 @@ class Bot {
     reactor_.on_signal([this](int number) { on_signal(number); });
     reactor_.on_wake([this] { wake(); });
     if (setup.membership) {
-      links_.emplace(reactor_, *setup.membership, *guard_.council(), [this] {
-        guard_.tick(now());
-        deliver();
-      });
+      links_.emplace(reactor_, *setup.membership, *guard_.council(), [this] { on_council_news(); });
     }
     if (setup.metrics) {
       write_log({"serving /healthz and /metrics at " + vitals_.emplace(*setup.metrics).url()});
@@ -78,6 +76,16 @@ class Bot {
     guard_.tick(time);
     if (vitals_) vitals_->tick(guard_, time.instant);
     deliver();
+  }
+
+  /// Frames from several members often come together, and then one turn of the guard does for all.
+  void on_council_news() {
+    if (std::exchange(has_council_news_, true)) return;
+    reactor_.soon([this] {
+      has_council_news_ = false;
+      guard_.tick(now());
+      deliver();
+    });
   }
 
   void connect() {
@@ -180,6 +188,7 @@ class Bot {
   irc::Instant opened_at_ = irc::never;
   irc::Instant give_up_at_ = irc::never;  // On the server's answer to QUIT.
   bool was_let_in_ = false;
+  bool has_council_news_ = false;
 };
 
 bool exposes_password(const Setup& setup) {

@@ -50,9 +50,8 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
   }
 
   void connect(const std::string& host, std::uint16_t port, const Tls* tls) {
-    if (tls != nullptr) {
-      tls_.emplace(socket_, tls->new_session(host));
-    }
+    if (tls != nullptr) tls_.emplace(socket_, tls->new_session(host));
+    peer_may_nagle_ = tls == nullptr || !tls->is_for_council();
     resolver_.async_resolve(
         host, std::to_string(port), tcp::resolver::numeric_service,
         [self = shared_from_this()](const error_code& error, const auto& results) {
@@ -147,7 +146,7 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
   /// which the kernel would put off for 40 ms.
   void acknowledge() {
     const int once = 2;  // Linux goes back to delaying after an even value.
-    if (!addresses_.empty() && !closed_) {
+    if (peer_may_nagle_ && !closed_) {
       ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_QUICKACK, &once, sizeof once);
     }
   }
@@ -192,6 +191,7 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
   Handlers handlers_;
   std::vector<tcp::endpoint> addresses_;
   std::size_t next_address_ = 0;
+  bool peer_may_nagle_ = false;
   bool closed_ = false;
   std::string queued_;
   std::string writing_;
@@ -204,28 +204,32 @@ class Listener {
            std::function<void(io::Descriptor)> accepted)
       : socket_(context, socket.release()), pause_(context), accepted_(std::move(accepted)) {
     socket_.native_non_blocking(true);
-    asio::post(context, [this] { accept(); });
+    pause();
   }
 
  private:
   void accept() {
-    const auto again = [this](const error_code& error) {
-      if (!error) accept();
-    };
     io::Descriptor socket{::accept4(socket_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC)};
     if (!socket && errno == EAGAIN) {
-      socket_.async_wait(asio::posix::descriptor_base::wait_read, again);
+      socket_.async_wait(asio::posix::descriptor_base::wait_read, again_);
       return;
     }
     if (socket) accepted_(std::move(socket));
-    // Callers must not be able to keep the loop from its other work.
+    pause();
+  }
+
+  /// Callers must not be able to keep the loop from its other work.
+  void pause() {
     pause_.expires_after(std::chrono::milliseconds(5));
-    pause_.async_wait(again);
+    pause_.async_wait(again_);
   }
 
   asio::posix::stream_descriptor socket_;
   asio::steady_timer pause_;
   std::function<void(io::Descriptor)> accepted_;
+  std::function<void(const error_code&)> again_ = [this](const error_code& cancelled) {
+    if (!cancelled) accept();
+  };
 };
 
 }  // namespace
@@ -308,6 +312,10 @@ void Reactor::wake_by(irc::Instant time) {
     state_->alarm = irc::never;
     state_->woken();
   });
+}
+
+void Reactor::soon(std::function<void()> handler) {
+  asio::post(state_->context, std::move(handler));
 }
 
 void Reactor::run() {

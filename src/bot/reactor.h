@@ -75,6 +75,9 @@ class Reactor {
   /// Asks for a wake-up no later than `time`. One that comes sooner uses the request up.
   void wake_by(irc::Instant time);
 
+  /// Calls `handler` after those that are ready now.
+  void soon(std::function<void()> handler);
+
   /// Calls handlers until `stop`, or until one throws.
   void run();
   void stop();

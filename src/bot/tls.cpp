@@ -64,7 +64,7 @@ Tls::Tls(const council::Key& secret_key, std::span<const council::Seat> seats)
 ssl_st* Tls::new_session(const std::string& host) const {
   std::unique_ptr<SSL, decltype(&SSL_free)> session(SSL_new(context()), SSL_free);
   if (!session) throw std::bad_alloc();
-  if (pinned_) return session.release();
+  if (is_for_council()) return session.release();
   const bool is_address =
       X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session.get()), host.c_str()) == 1;
   if (!is_address && (SSL_set1_host(session.get(), host.c_str()) != 1 ||

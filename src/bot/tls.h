@@ -24,6 +24,8 @@ class Tls {
   /// For either end of a council's links, by TLS 1.3. Trusts only the keys of `seats`.
   Tls(const council::Key& secret_key, std::span<const council::Seat> seats);
 
+  bool is_for_council() const { return pinned_ != nullptr; }
+
   /// Unless keys are pinned, the session accepts only a certificate for this host name or address.
   /// The caller frees it.
   ssl_st* new_session(const std::string& host) const;

@@ -33,6 +33,7 @@ void Assembly::link_opened(Id member, Instant now) {
   link.heard = now;
   link.reader = {};
   mail_.bytes[member].clear();
+  mail_.hang_up.reset(member);  // That was meant for an earlier connection.
   greet(member);
 }
 

@@ -23,6 +23,10 @@ constexpr auto sweep_interval = 10s;
 constexpr std::size_t bulky_size = 4096;
 constexpr auto gathering = 100ms;
 
+/// Members of a council only take note of most mutes. That can wait until the votes in hand are
+/// done, and the others make up for what a crash loses.
+constexpr auto note_taking = 20ms;
+
 template <class... Handlers>
 struct Overloaded : Handlers... {
   using Handlers::operator()...;
@@ -102,6 +106,7 @@ Reply Guard::execute(std::string_view line, const std::string& actor, irc::Now n
 
 void Guard::leave(irc::Now now) {
   tick(now);
+  settle();
   if (context_.client) context_.client->outbox().send("QUIT :Stopped", now.instant);
 }
 
@@ -195,7 +200,20 @@ bool Guard::needs_saving() const {
          (council() != nullptr && council()->record().needs_saving());
 }
 
+void Guard::settle_soon() {
+  if (!needs_saving()) {
+    settle_by_ = irc::never;
+    return;
+  }
+  settle_by_ = std::min(settle_by_, context_.now.instant + note_taking);
+  if (!delegate_ || context_.now.instant >= settle_by_ ||
+      std::ranges::any_of(rooms_, &Room::is_held_up)) {
+    settle();
+  }
+}
+
 void Guard::settle() {
+  settle_by_ = irc::never;
   if (!needs_saving()) return;
   if (store_failure_ && context_.now.instant < next_attempt_) {
     for (Room& each : rooms_) each.not_saved();
@@ -211,10 +229,10 @@ void Guard::settle() {
 
 void Guard::act() {
   gather_until_ = irc::never;
-  settle();
+  settle_soon();
   if (delegate_) {
     delegate_->confer();
-    settle();
+    settle_soon();
   }
   irc::Events events;
   bool held_back = false;
@@ -225,11 +243,11 @@ void Guard::act() {
       held_back = !send_modes();
     }
     for (Room& each : rooms_) each.review();
-    settle();
+    settle_soon();
   }
   for (irc::Event& event : events) handle(std::move(event));
 
-  next_deadline_ = next_sweep_;
+  next_deadline_ = std::min(next_sweep_, settle_by_);
   if (council() != nullptr) next_deadline_ = std::min(next_deadline_, council()->next_deadline());
   for (Room& each : rooms_)
     next_deadline_ = std::min(next_deadline_, each.warden().next_deadline());

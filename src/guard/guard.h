@@ -78,6 +78,7 @@ class Guard {
   void handle(irc::Event event);
   bool needs_saving() const;
   void settle();
+  void settle_soon();
   void act();
   bool send_modes();
   void sweep();
@@ -93,6 +94,7 @@ class Guard {
   std::optional<std::string> store_failure_;
   irc::Instant next_attempt_;  // To save, while the store fails.
   irc::Instant gather_until_ = irc::never;
+  irc::Instant settle_by_ = irc::never;
   irc::Instant next_sweep_;
   irc::Instant next_deadline_;
   std::size_t next_room_ = 0;  // They take turns to send.

@@ -79,6 +79,9 @@ class Room {
   /// Adds to the record of who did what.
   void record(std::string actor, std::string what);
 
+  /// Whether anything waits for a commit before it can be judged or sent.
+  bool is_held_up() const { return !heard_.empty() || !effects_.empty() || book_.backlog() > 0; }
+
   // `save` ends a commit, and one of the others follows it.
   bool needs_saving() const;
   void save();

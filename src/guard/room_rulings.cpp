@@ -32,14 +32,15 @@ void Room::enforce(const council::Ruling& ruling) {
   if (sanction.kind != Kind::warning) {
     outcome = impose(said, context_.next_second() + duration, duration, motion.reason,
                      Mandate{said.author, duration, order, motion.seen, context_.now.instant});
+    if (warden_.channel() != nullptr) book_.take_turns(*warden_.channel());
   } else if (ours_to_do) {
     warn(said, motion.reason);
   }
   if (no_strike) return;
   ++strikes_given_;
-  record(council_name, fmt::format("{} ({}) {}: {} of {} votes, strike {}", said.author.nick,
-                                   motion.subject.person, outcome, ruling.hats.count(),
-                                   charter.size(), standing.strikes));
+  record(council_name, fmt::format("ruled against {} ({}) by {} of {} votes: strike {}, {}",
+                                   said.author.nick, motion.subject.person, ruling.hats.count(),
+                                   charter.size(), standing.strikes, outcome));
 }
 
 void Room::grant_pardon(const std::string& person) {
