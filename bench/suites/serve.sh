@@ -6,7 +6,7 @@ source ../../scripts/lib/irc.sh
 
 servers=${UNSAID_SERVERS:-$PWD/../servers}
 rounds=${ROUNDS:-3}
-seconds=${DURATION:-5}
+seconds=${DURATION:-4}
 read -ra stores <<<"${STORES:-memory sqlite redis}"
 
 rm -rf serve && mkdir serve

@@ -43,7 +43,7 @@ class RequestReader::Parser final : public beast::http::basic_parser<true> {
   bool is_http_1_0 = false;
   bool expects_continue = false;
 
- private:
+ protected:
   void on_request_impl(beast::http::verb /*verb*/, View method, View target, int version,
                        error_code& /*failure*/) override {
     request_.method = method;
@@ -87,6 +87,7 @@ class RequestReader::Parser final : public beast::http::basic_parser<true> {
                             error_code& /*failure*/) override {}
   void on_finish_impl(error_code& /*failure*/) override {}
 
+ private:
   [[noreturn]] static void refuse_head(const std::string& cause) {
     throw Refusal(Status::bad_request, cause);
   }

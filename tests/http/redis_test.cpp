@@ -15,8 +15,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-const std::string fresh = "keep new none 0 0";
-const std::string repeat = "block repeat mute 1 4";
+constexpr const char* fresh = "keep new none 0 0";
+constexpr const char* repeat = "block repeat mute 1 4";
 
 std::string check(const RunningServer& server, const std::string& body) {
   HttpClient client = server.connect();

@@ -17,7 +17,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-const std::string fresh = "keep new none 0 0";
+constexpr const char* fresh = "keep new none 0 0";
 
 TEST(Check, MutesForARepeatAndRemembersNothingSaidDuringTheMute) {
   Service service;
@@ -228,7 +228,7 @@ TEST(Metrics, CountLinesStrikesAndRetries) {
 TEST(Memory, ChannelsStayApartAndKeepTheirLinesHoweverManyThereAre) {
   for (const char* toml : {"", "remember = '1h'"}) {
     Service service(toml);
-    for (const std::string& expected : {fresh, std::string("block repeat mute 1 4")}) {
+    for (const char* expected : {fresh, "block repeat mute 1 4"}) {
       for (std::size_t i = 0; i < http::Channels::most_kept + 100; ++i) {
         ASSERT_EQ(service.ask("/v1/check", line_json("ana", "hi", "", std::to_string(i))),
                   expected);

@@ -17,10 +17,9 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-const std::string hello = line_json("ana", "hello");
-
 class Serve : public testing::Test {
  protected:
+  const std::string hello = line_json("ana", "hello");
   Scratch scratch;
   std::string path = scratch.path("store.db");
 };
@@ -161,7 +160,7 @@ TEST_F(Serve, TakesItsTokenFromAFileOrElseTheEnvironment) {
   const std::vector<std::string> env{"env", "UNSAID_TOKEN=variable"};
   const RunningServer one({"--store", "memory"}, env);
   const RunningServer two({"--store", "memory", "--token-file", scratch.write("t", "file\n")}, env);
-  const auto status = [](const RunningServer& server, const std::string& token) {
+  const auto status = [this](const RunningServer& server, const std::string& token) {
     return server.connect()
         .post("/v1/peek", hello, "Authorization: Bearer " + token + "\r\n")
         .status;

@@ -55,10 +55,13 @@ class Echo {
   http::Session session{access_, {}, traffic_, now};
 };
 
-const std::string head = "POST /x HTTP/1.1\r\nHost: localhost\r\n";
-const std::string chunked = head + "Transfer-Encoding: chunked\r\n\r\n";
+class Session : public testing::Test {
+ protected:
+  const std::string head = "POST /x HTTP/1.1\r\nHost: localhost\r\n";
+  const std::string chunked = head + "Transfer-Encoding: chunked\r\n\r\n";
+};
 
-TEST(Session, ReadsRequestsHoweverTheirBytesAreSplit) {
+TEST_F(Session, ReadsRequestsHoweverTheirBytesAreSplit) {
   const std::string bytes = request_bytes("POST", "/a?q=1", "one") + "\r\n" + chunked +
                             "1\r\nt\r\n2;x=y\r\nwo\r\n0\r\nHost: late\r\n\r\n" + chunked +
                             "0\r\n\r\n" + request_bytes("GET", "/c");
@@ -76,7 +79,7 @@ TEST(Session, ReadsRequestsHoweverTheirBytesAreSplit) {
   }
 }
 
-TEST(Session, RefusesWhatIsMalformedOrTooLargeAndThenEnds) {
+TEST_F(Session, RefusesWhatIsMalformedOrTooLargeAndThenEnds) {
   std::string many_fields;
   while (many_fields.size() <= http::head_limit) many_fields += "A: b\r\n";
   const std::string half_chunk = "80000\r\n" + std::string(0x80000, 'x') + "\r\n";
@@ -110,12 +113,12 @@ TEST(Session, RefusesWhatIsMalformedOrTooLargeAndThenEnds) {
   }
 }
 
-TEST(Session, TakesABodyAtTheLimit) {
+TEST_F(Session, TakesABodyAtTheLimit) {
   const std::string body(http::body_limit, 'x');
   EXPECT_TRUE(Echo().say(request_bytes("POST", "/", body)).ends_with("\r\n\r\n/" + body));
 }
 
-TEST(Session, KeepsAliveOnlyAsTheClientAsks) {
+TEST_F(Session, KeepsAliveOnlyAsTheClientAsks) {
   const auto phase_after = [](std::string_view bytes) {
     Echo echo;
     EXPECT_THAT(echo.say(bytes), StartsWith("HTTP/1.1 200"));
@@ -127,11 +130,11 @@ TEST(Session, KeepsAliveOnlyAsTheClientAsks) {
               HasSubstr("Connection: keep-alive"));
 }
 
-TEST(Session, SendsNoBodyForHead) {
+TEST_F(Session, SendsNoBodyForHead) {
   EXPECT_THAT(Echo().say(request_bytes("HEAD", "/abc")), EndsWith("Content-Length: 4\r\n\r\n"));
 }
 
-TEST(Session, InvitesABodyOnlyFromThoseItLetsIn) {
+TEST_F(Session, InvitesABodyOnlyFromThoseItLetsIn) {
   const std::string expecting = head + "Content-Length: 2\r\nExpect: 100-continue\r\n\r\n";
   Echo open;
   EXPECT_EQ(open.say(expecting), "HTTP/1.1 100 Continue\r\n\r\n");
@@ -141,7 +144,7 @@ TEST(Session, InvitesABodyOnlyFromThoseItLetsIn) {
   EXPECT_EQ(guarded.session.phase(), Phase::lingering);
 }
 
-TEST(Session, GivesATrickleNoMoreTime) {
+TEST_F(Session, GivesATrickleNoMoreTime) {
   Echo echo;
   for (const char byte : head.substr(0, 9)) {
     EXPECT_EQ(echo.say({&byte, 1}), "");
@@ -152,7 +155,7 @@ TEST(Session, GivesATrickleNoMoreTime) {
   EXPECT_EQ(echo.session.phase(), Phase::closed);
 }
 
-TEST(Session, ClosesOnSilenceAndOnAClientThatDoesNotRead) {
+TEST_F(Session, ClosesOnSilenceAndOnAClientThatDoesNotRead) {
   Echo silent;
   silent.wait(10s);
   EXPECT_EQ(silent.session.phase(), Phase::closed);
@@ -172,7 +175,7 @@ TEST(Session, ClosesOnSilenceAndOnAClientThatDoesNotRead) {
   EXPECT_EQ(deaf.session.phase(), Phase::closed);
 }
 
-TEST(Session, WindsDownAfterTheRequestInHand) {
+TEST_F(Session, WindsDownAfterTheRequestInHand) {
   Echo echo;
   echo.say(head);
   echo.session.wind_down(echo.now);
