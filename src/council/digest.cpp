@@ -1,6 +1,5 @@
 #include "council/digest.h"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include <openssl/evp.h>
@@ -15,7 +14,8 @@ Digest digest_of(std::string_view bytes) {
     throw std::runtime_error("OpenSSL offers no SHA-256");
   }
   Digest digest{};
-  std::copy_n(whole.begin(), digest.size(), digest.begin());
+  for (std::size_t i = 0; i < sizeof digest; ++i)
+    digest[i / 8] |= std::uint64_t{whole[i]} << (8 * (i % 8));
   return digest;
 }
 

@@ -6,8 +6,8 @@
 
 namespace unsaid::council {
 
-/// The first half of a SHA-256 hash.
-using Digest = std::array<std::uint8_t, 16>;
+/// The first half of a SHA-256 hash, as little-endian numbers, which are quick to compare.
+using Digest = std::array<std::uint64_t, 2>;
 
 Digest digest_of(std::string_view bytes);
 

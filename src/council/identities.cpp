@@ -14,7 +14,7 @@ constexpr std::chrono::seconds answer_interval{5};
 
 /// It names both ends, so that a liar gains nothing by passing our challenge on as its own.
 std::string proof(Id from, Id to, const Digest& challenge) {
-  return fmt::format("{}{} {} {:02x}", keyword, from, to, fmt::join(challenge, ""));
+  return fmt::format("{}{} {} {:016x}", keyword, from, to, fmt::join(challenge, ""));
 }
 
 }  // namespace

@@ -24,22 +24,22 @@ Dossier Record::dossier(const Subject& subject) const {
 
 Record::Consequence Record::add(const Motion& carried, Instant now) {
   const Subject& subject = carried.subject;
-  Dossier current = dossier(subject);
-  Recent& recent = recent_.try_emplace(subject, Recent{current}).first->second;
+  auto& [before, votes] = recent_.try_emplace(subject, Recent{dossier(subject)}).first->second;
   ageing_.emplace_back(now + horizon_, subject);
-  if (carried.time() <= recent.before.as_of) return {};
+  if (carried.time() <= before.as_of) return {};
 
+  const moderation::Policy& policy = terms_.policies.at(subject.channel);
   const auto added =
-      recent.votes.try_emplace({carried.time(), carried.said.id}, now + horizon_).first;
-  auto vote = added;
-  if (std::next(added) != recent.votes.end()) {
-    current = recent.before;
-    vote = recent.votes.begin();
-  }
+      votes.try_emplace({carried.time(), carried.said.id}, Vote{now + horizon_}).first;
+  Dossier current = added == votes.begin() ? before : std::prev(added)->second.after;
   Consequence consequence;
-  for (; vote != recent.votes.end(); ++vote) {
-    const Consequence each = strike(subject, current, vote->first.first);
-    if (vote == added) consequence = each;
+  for (auto vote = added; vote != votes.end(); ++vote) {
+    current.as_of = vote->first.first;
+    const moderation::Sanction sanction =
+        moderation::strike(policy, current.standing, std::chrono::floor<Seconds>(current.as_of));
+    if (vote == added) consequence = {sanction, current.standing};
+    // Most lines of a flood change nothing, and then neither do those after them.
+    if (std::exchange(vote->second.after, current) == current) return consequence;
   }
   put(subject, current);
   return consequence;
@@ -55,8 +55,8 @@ void Record::tick(Instant now) {
     const auto found = recent_.find(ageing_.front().second);
     if (found == recent_.end()) continue;
     auto& [before, votes] = found->second;
-    for (; !votes.empty() && votes.begin()->second <= now; votes.erase(votes.begin())) {
-      strike(found->first, before, votes.begin()->first.first);
+    for (; !votes.empty() && votes.begin()->second.old_at <= now; votes.erase(votes.begin())) {
+      before = votes.begin()->second.after;
     }
     if (votes.empty()) recent_.erase(found);
   }
@@ -69,13 +69,6 @@ void Record::save(store::Ledger& ledger) const {
   }
 }
 
-Record::Consequence Record::strike(const Subject& subject, Dossier& dossier, irc::Date time) const {
-  dossier.as_of = time;
-  const moderation::Sanction sanction = moderation::strike(
-      terms_.policies.at(subject.channel), dossier.standing, std::chrono::floor<Seconds>(time));
-  return {sanction, dossier.standing};
-}
-
 void Record::put(const Subject& subject, const Dossier& dossier) {
   const auto [place, is_new] = dossiers_.try_emplace(subject);
   if (!is_new) toggle(subject, place->second);
@@ -86,7 +79,7 @@ void Record::put(const Subject& subject, const Dossier& dossier) {
 
 void Record::toggle(const Subject& subject, const Dossier& dossier) {
   std::ranges::transform(digest_, digest_of(wire::encode(subject, dossier)), digest_.begin(),
-                         std::bit_xor<std::uint8_t>());
+                         std::bit_xor());
 }
 
 }  // namespace unsaid::council

@@ -51,12 +51,16 @@ class Record {
   void saved() { unsaved_.clear(); }
 
  private:
-  struct Recent {
-    Dossier before;
-    std::map<std::pair<irc::Date, std::string>, Instant> votes;  // And when each is old.
+  struct Vote {
+    Instant old_at;
+    Dossier after;
   };
 
-  Consequence strike(const Subject& subject, Dossier& dossier, irc::Date time) const;
+  struct Recent {
+    Dossier before;
+    std::map<std::pair<irc::Date, std::string>, Vote> votes;
+  };
+
   void put(const Subject& subject, const Dossier& dossier);
   void toggle(const Subject& subject, const Dossier& dossier);
 

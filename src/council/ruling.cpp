@@ -5,7 +5,8 @@
 namespace unsaid::council {
 
 std::vector<Id> Ruling::succession(const Charter& charter) const {
-  const Id start = digest_of(motion.subject.person).front() + consequence.standing.strikes;
+  const auto start =
+      static_cast<Id>(digest_of(motion.subject.person).front()) + consequence.standing.strikes;
   std::vector<Id> order = rotation(charter, 1 + start % charter.size());
   std::ranges::stable_partition(order, [this](Id member) { return hats[member]; });
   return order;

@@ -66,9 +66,9 @@ class Writer {
     put(time.time_since_epoch());
   }
 
-  template <std::size_t size>
-  void put(const std::array<std::uint8_t, size>& array) {
-    bytes_.append(array.begin(), array.end());
+  template <class T, std::size_t size>
+  void put(const std::array<T, size>& array) {
+    for (const T& item : array) put(item);
   }
 
   template <class T>
@@ -143,9 +143,9 @@ class Reader {
     time = std::chrono::sys_time<Duration>(taken<Duration>());
   }
 
-  template <std::size_t size>
-  void take(std::array<std::uint8_t, size>& array) {
-    for (std::uint8_t& byte : array) take(byte);
+  template <class T, std::size_t size>
+  void take(std::array<T, size>& array) {
+    for (T& item : array) take(item);
   }
 
   template <class T>

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -25,7 +27,8 @@ TEST(Frames, TheWireFormatAndTheHashesArePinned) {
   std::string all;
   for (const Frame& frame : samples()) all += encode_frame(frame);
   const auto hex = [](const Digest& digest) {
-    return fmt::format("{:02x}", fmt::join(digest, ""));
+    return fmt::format("{:02x}",
+                       fmt::join(std::bit_cast<std::array<std::uint8_t, 16>>(digest), ""));
   };
   EXPECT_EQ(encode_frame(Ask{258, {"#", "b"}}),
             std::string("\x0F\0\0\0\2\2\1\0\0\1\0\0\0#\1\0\0\0b", 19));
