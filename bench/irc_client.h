@@ -36,7 +36,8 @@ class Client {
     host_ = ::inet_ntoa(from.sin_addr);
     const int yes = 1;
     ::setsockopt(descriptor(), IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
-    if (::bind(descriptor(), reinterpret_cast<const sockaddr*>(&from), sizeof from) != 0 ||
+    if (descriptor() < 0 ||
+        ::bind(descriptor(), reinterpret_cast<const sockaddr*>(&from), sizeof from) != 0 ||
         ::connect(descriptor(), reinterpret_cast<const sockaddr*>(&to), sizeof to) != 0) {
       throw std::runtime_error("cannot connect");
     }

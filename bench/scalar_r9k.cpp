@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <cctype>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -29,10 +28,11 @@ struct Hash {
 };
 using Set = boost::unordered_flat_set<std::string_view, Hash>;
 
-const std::array<bool, 256> word_bytes = [] {
+constexpr std::array<bool, 256> word_bytes = [] {
   std::array<bool, 256> table{};
   for (std::size_t c = 0; c < table.size(); ++c) {
-    table[c] = c >= 0x80 || std::isalnum(static_cast<int>(c)) != 0;
+    table[c] =
+        c >= 0x80 || (c >= '0' && c <= '9') || (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z');
   }
   return table;
 }();

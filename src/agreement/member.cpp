@@ -43,7 +43,7 @@ class Listener {
   void end_rounds(std::int64_t due, FaultLog& faults) {
     for (; !is_done(); step(next_missing_)) {
       if (hearsay_.heard(next_missing_)) continue;
-      if (next_missing_.level >= due) return;
+      if (std::cmp_greater_equal(next_missing_.level, due)) return;
       faults.add(hearsay_.sender_of(hearsay_.path_of(next_missing_)), Fault::Kind::silent);
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -59,7 +60,8 @@ bool Value::flag() const {
 
 std::uint32_t Value::number(std::uint32_t least, std::uint32_t most) const {
   const auto* const integer = node_.toml.as_integer();
-  if (integer == nullptr || integer->get() < least || integer->get() > most) {
+  if (integer == nullptr || std::cmp_less(integer->get(), least) ||
+      std::cmp_greater(integer->get(), most)) {
     expected(fmt::format("a whole number from {} to {}", least, text::with_commas(most)));
   }
   return static_cast<std::uint32_t>(integer->get());

@@ -42,9 +42,10 @@ void CatchUp::receive(Id sender, Page page) {
 void CatchUp::tick(const MemberSet& linked, Instant now) {
   awaited_ &= linked;
   if (asked_ && (awaited_.none() || now >= *asked_ + 2 * charter_.round)) {
-    weigh_pages(std::chrono::ceil<Seconds>(now - *asked_));
+    const Instant asked = *asked_;
+    weigh_pages(std::chrono::ceil<Seconds>(now - asked));
     cursor_ = next_cursor();
-    next_ask_ = *asked_ + (cursor_ ? page_interval : reading_interval);
+    next_ask_ = asked + (cursor_ ? page_interval : reading_interval);
     asked_.reset();
     awaited_.reset();
     pages_.clear();

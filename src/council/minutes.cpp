@@ -30,7 +30,7 @@ std::vector<Minutes::Vote> Minutes::votes_on(const Subject& subject, std::size_t
     std::ranges::copy_if(*votes, std::back_inserter(found),
                          [&](const Vote& vote) { return vote.subject == subject; });
   }
-  std::ranges::stable_sort(found, {}, &Vote::time);
+  std::ranges::sort(found, {}, &Vote::time);
   found.erase(found.begin(),
               found.end() - static_cast<std::ptrdiff_t>(std::min(most, found.size())));
   return found;

@@ -1,14 +1,18 @@
 #include "council/ruling.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace unsaid::council {
 
 std::vector<Id> Ruling::succession(const Charter& charter) const {
   const auto start =
       static_cast<Id>(digest_of(motion.subject.person).front()) + consequence.standing.strikes;
-  std::vector<Id> order = rotation(charter, 1 + start % charter.size());
-  std::ranges::stable_partition(order, [this](Id member) { return hats[member]; });
+  std::vector<Id> order;
+  for (const bool hat : {true, false}) {
+    std::ranges::copy_if(rotation(charter, 1 + start % charter.size()), std::back_inserter(order),
+                         [&](Id member) { return hats[member] == hat; });
+  }
   return order;
 }
 

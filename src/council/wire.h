@@ -83,7 +83,7 @@ class Writer {
   }
 
   void put(const Struct auto& value) {
-    std::apply([this](const auto&... field) { put_all(field...); }, fields_of(value));
+    std::apply([this](const auto&... field) { this->put_all(field...); }, fields_of(value));
   }
 
   std::string bytes_;

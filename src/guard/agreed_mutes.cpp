@@ -32,16 +32,16 @@ bool MuteBook::add_agreed(store::Mute mute, std::string notice, Mandate mandate,
     mute.mask = done->mask;
     mute.setter = done->setter;
     mute.until = done->time + mandate.duration;
-    if (on_list(mute, channel) != nullptr) adopt(std::move(mute));
+    if (on_list(mute, channel) != nullptr) adopt(mute);
     return true;
   }
 
   const auto known = find(mute.mask);
   if (known != entries_.end() && known->mute.confirmed)
     return add(std::move(mute), std::move(notice));
-  if (known != entries_.end() && known->mandate) {
-    mandate.duration = std::max(mandate.duration, known->mandate->duration);
-    mandate.decided = known->mandate->decided;
+  if (const auto earlier = known == entries_.end() ? std::nullopt : known->mandate) {
+    mandate.duration = std::max(mandate.duration, earlier->duration);
+    mandate.decided = earlier->decided;
   }
   // Until the MODE says when it starts, allow for every member's turn.
   mute.until += turn_length * mandate.order.size();
@@ -51,7 +51,7 @@ bool MuteBook::add_agreed(store::Mute mute, std::string notice, Mandate mandate,
   return true;
 }
 
-void MuteBook::adopt(store::Mute mute) {
+void MuteBook::adopt(const store::Mute& mute) {
   auto entry = find(mute.mask);
   if (entry == entries_.end()) {
     if (entries_.size() >= limit) return;

@@ -91,7 +91,7 @@ class MuteBook {
                   const irc::Channel& channel);
 
   /// Takes on a mute that a member has set.
-  void adopt(store::Mute mute);
+  void adopt(const store::Mute& mute);
 
   /// Call it on entering the channel, where the others have carried on meanwhile.
   void rejoin_council();
