@@ -73,8 +73,9 @@ class Store {
   virtual std::unique_ptr<ChannelHistory> history(std::string_view channel,
                                                   std::optional<Seconds> remember) = 0;
 
-  /// Runs `work` as one commit. In a durable store, other processes see all of it or none, and
-  /// none if it throws. Calls may nest. A change made outside one is a commit of its own.
+  /// Runs `work` as one commit. In SQLite, other processes see all of it or none, and none if it
+  /// throws; elsewhere only each call is atomic. Calls may nest. A change made outside one is a
+  /// commit of its own.
   virtual void transact(const std::function<void()>& work) = 0;
 
   virtual moderation::Standing standing(std::string_view channel, std::string_view person) = 0;
@@ -109,9 +110,9 @@ class Store {
   virtual void allow_background_work() {}
 };
 
-/// Opens "memory" or an SQLite file, which it creates if need be. Throws text::InputError, and
-/// leaves the file as it is, if that is not a store, is too new, or was made under other rules.
-/// The memory store may use up to `threads` to grow.
+/// Opens "memory", a Redis URL or an SQLite file, which it creates if need be. Throws
+/// text::InputError, and leaves the file as it is, if that is not a store, is too new, or was made
+/// under other rules. The memory store may use up to `threads` to grow.
 std::unique_ptr<Store> open_store(const std::string& address, Rules rules, std::size_t threads = 1);
 
 /// Where the store is unless the user says otherwise: in the XDG state folder, which this creates.
