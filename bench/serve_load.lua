@@ -1,6 +1,6 @@
 -- wrk's requests for bench/suites/serve.sh:  wrk -s serve_load.lua URL -- KIND
 --
--- Lines come from a million authors in 100 channels, and one in ten repeats a recent one. KIND is
+-- Lines come from a million authors in 90 channels, and one in ten repeats a recent one. KIND is
 -- "check", "id" (a check with an id and three nicknames), "batch" (100 checks) or "fixed" (one
 -- check over and over, which costs wrk nothing).
 
