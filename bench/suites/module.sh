@@ -40,6 +40,7 @@ EOT
 printf '\n## Module: the time a line takes in a channel of 50\n\n'
 printf '| Load | Mode off | Mode on | Throughput kept | Range | Old lines | Peak memory |\n'
 printf '| --- | ---: | ---: | ---: | ---: | ---: | ---: |\n'
+measure flood 10
 measure flood 1000000
 measure turns 1000000
 measure quiet 1000000

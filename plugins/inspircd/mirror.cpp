@@ -58,7 +58,7 @@ void Mirror::renew(irc::Instant now) {
   if (next_ || now < next_renewal_) return;
 
   // The next one is read while this one still serves.
-  next_renewal_ = now + lifetime / 2;
+  next_renewal_ = now + lifetime - Seconds(5);
   Copy copy;
   auto image = std::make_unique<Image>(Image{now, copy.snapshot.get_future()});
   image->history = store::make_expiring_history(

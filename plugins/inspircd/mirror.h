@@ -21,7 +21,7 @@ class Mirror {
   static constexpr std::chrono::milliseconds pace{1};
   static constexpr int burst = 100;
 
-  static constexpr Seconds lifetime{10};
+  static constexpr Seconds lifetime{30};
 
   /// `clerk` must outlive it.
   Mirror(Clerk& clerk, std::shared_ptr<const Terms> terms)

@@ -45,9 +45,8 @@ moderation::Standing Snapshot::standing(std::string_view person) const {
 SnapshotReader::SnapshotReader(const std::string& path, std::string channel, std::size_t limit)
     : file_(store::open_store_file(path, std::nullopt)),
       channel_(std::move(channel)),
-      room_(limit) {
-  // Growing would take too long for a step. Only what is filled takes memory.
-  snapshot_->lines_.reserve(limit + slice_size);
+      room_(limit),
+      snapshot_(std::make_unique<Snapshot>(limit + slice_size)) {
   // Each page is read once.
   file_.database->execute("PRAGMA cache_size = 64");
 }
@@ -63,7 +62,7 @@ bool SnapshotReader::step() {
 }
 
 std::size_t SnapshotReader::read_lines() {
-  std::vector<store::Sighting>& lines = snapshot_->lines_;
+  std::span<store::Sighting>& lines = snapshot_->lines_;
   const store::SqliteKey last =
       store::sqlite_key(lines.empty() ? Fingerprint{} : lines.back().fingerprint);
   store::Query row = file_.database->query(
@@ -76,7 +75,8 @@ std::size_t SnapshotReader::read_lines() {
   for (; row.next(); ++rows) {
     const Fingerprint fingerprint = fingerprint_of(row.bytes(0));
     snapshot_->starts_.resize(part_of(fingerprint) + 1, static_cast<std::uint32_t>(lines.size()));
-    lines.push_back({fingerprint, row.time(1)});
+    lines = {lines.data(), lines.size() + 1};
+    lines.back() = {fingerprint, row.time(1)};
   }
   return rows;
 }

@@ -5,10 +5,12 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "r9k/pages.h"
 #include "store/sqlite_file.h"
 #include "store/store.h"
 
@@ -20,6 +22,10 @@ class Snapshot {
   /// The most fingerprints and people together.
   static constexpr std::size_t limit = 4'000'000;
 
+  explicit Snapshot(std::size_t room)
+      : pages_(room * sizeof(store::Sighting)),
+        lines_(static_cast<store::Sighting*>(pages_.data()), std::size_t{0}) {}
+
   /// When a line was last said, if ever.
   std::optional<Time> last_said(Fingerprint fingerprint) const;
 
@@ -28,8 +34,10 @@ class Snapshot {
  private:
   friend class SnapshotReader;
 
-  std::vector<store::Sighting> lines_;  // In order.
-  std::vector<std::uint32_t> starts_;   // Of the lines with each value of the first bits.
+  // Huge pages make a search quicker, and only those that are filled take memory.
+  r9k::Pages pages_;
+  std::span<store::Sighting> lines_;   // In order, at the start of the pages.
+  std::vector<std::uint32_t> starts_;  // Of the lines with each value of the first bits.
   std::map<std::string, moderation::Standing, std::less<>> standings_;
 };
 
@@ -53,7 +61,7 @@ class SnapshotReader {
   std::string channel_;
   std::size_t room_;
   bool has_all_lines_ = false;
-  std::unique_ptr<Snapshot> snapshot_ = std::make_unique<Snapshot>();
+  std::unique_ptr<Snapshot> snapshot_;
 };
 
 }  // namespace unsaid::plugin

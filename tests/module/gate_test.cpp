@@ -156,9 +156,9 @@ TEST(Gate, AgreesWithAPlainReferenceAtAnyPace) {
   std::map<unsigned long, Time> muted_until;
   std::mt19937 random(1);
   for (int i = 0; i < 12'000; ++i) {
-    if (random() % 600 == 0) house.pass(std::chrono::milliseconds(random() % 8000));
+    if (random() % 600 == 0) house.pass(std::chrono::milliseconds(random() % 20'000));
     if (random() % 500 == 0) house.drain();
-    if (i == 6000) house.pass(590s);
+    if (i == 6000) house.pass(500s);
     const unsigned long author = random() % 300;
     const unsigned long line = random() % 12'000;
     const Time now = std::chrono::floor<Seconds>(house.now.date);
