@@ -27,6 +27,20 @@ std::string refusal(std::string_view content) {
   return "accepted";
 }
 
+TEST(Settings, TheShippedExampleIsValidAndShowsTheTrueDefaults) {
+  const std::string example = test::read_file(test::project_file("packaging/unsaid.toml"));
+  std::string enabled = example;
+  for (std::size_t at = 0; (at = enabled.find("\n#", at)) != std::string::npos; ++at) {
+    if (enabled[at + 2] != ' ') enabled.erase(at + 1, 1);
+  }
+  ASSERT_NE(enabled, example);
+  for (const Settings& settings : {read(example), read(enabled)}) {
+    EXPECT_TRUE(settings.policy_for("#room") == Policy::of(Preset::gentle));
+    EXPECT_EQ(settings.policy_for("#r9k").strike_on, Offence::repeat);
+    EXPECT_TRUE(settings.rules == Rules::chat && !settings.bot.dry_run);
+  }
+}
+
 TEST(Settings, SetEveryFieldOfThePolicy) {
   const Settings settings = read(R"(
 strike_on = "flood"
