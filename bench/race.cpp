@@ -33,7 +33,7 @@ struct Runner {
 
 std::vector<Runner> parse_runners(std::span<char*> words) {
   std::vector<Runner> runners;
-  for (char* word : words) {  // NOLINT(misc-const-correctness): exec takes no const.
+  for (char* word : words) {
     if (std::string_view(word) == "--") {
       runners.emplace_back();
     } else if (runners.empty()) {

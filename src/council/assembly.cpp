@@ -64,7 +64,17 @@ void Assembly::petition(const Subject& subject, Instant now) {
 void Assembly::set_nick(const std::string& nick) {
   if (nick == nick_) return;
   nick_ = nick;
+  doubters_.set();
   for (const Id member : charter_.members()) greet(member);
+}
+
+void Assembly::prove(const std::string& nick, std::string_view text) {
+  if (const std::optional<Id> member = identities_.prove(nick, text)) greet(*member);
+}
+
+void Assembly::revoke(Id member) {
+  identities_.revoke(member);
+  greet(member);
 }
 
 void Assembly::set_terms(Terms terms) {
@@ -99,6 +109,7 @@ Post Assembly::poster() {
 void Assembly::handle(Id member, const Presence& presence, Instant now) {
   Link& link = links_[member];
   link.record = presence.record;
+  doubters_[member] = presence.challenge.has_value();
   if (const auto difference = seal_.difference_from(presence.seal)) {
     change(member, State::refused, fmt::format("it has {}", *difference), now);
     identities_.revoke(member);

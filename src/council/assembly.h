@@ -65,6 +65,13 @@ class Assembly {
   /// Who we are on IRC, or nothing while we are in no channel.
   void set_nick(const std::string& nick);
 
+  /// As those of Identities. The members concerned are told at once.
+  void prove(const std::string& nick, std::string_view text);
+  void revoke(Id member);
+
+  /// Whether m + 1 others may not know who we are on IRC, and so would not share a mute of ours.
+  bool is_unrecognised() const { return (doubters_ & linked()).count() >= charter_.quorum(); }
+
   /// Takes new policies for the same channels.
   void set_terms(Terms terms);
 
@@ -81,8 +88,9 @@ class Assembly {
   const Floor& floor() const { return floor_; }
   const Minutes& minutes() const { return minutes_; }
   const Petitions& petitions() const { return petitions_; }
+  const Record& record() const { return record_; }
   Record& record() { return record_; }
-  Identities& identities() { return identities_; }
+  const Identities& identities() const { return identities_; }
 
   /// The other members whose links are up.
   MemberSet linked() const;
@@ -109,6 +117,7 @@ class Assembly {
   Seal seal_;
   MutesOf mutes_of_;
   std::string nick_;
+  MemberSet doubters_;
   PerMember<Link> links_;
   Record record_;
   Floor floor_;

@@ -36,11 +36,14 @@ std::optional<std::string> Identities::answer(Id member, const Digest& challenge
   return proof(charter_.self, member, challenge);
 }
 
-void Identities::prove(const std::string& nick, std::string_view text) {
+std::optional<Id> Identities::prove(const std::string& nick, std::string_view text) {
   for (const Id member : charter_.members()) {
     Peer& peer = peers_[member];
-    if (peer.nick.empty() && text == proof(member, charter_.self, peer.challenge)) peer.nick = nick;
+    if (!peer.nick.empty() || text != proof(member, charter_.self, peer.challenge)) continue;
+    peer.nick = nick;
+    return member;
   }
+  return std::nullopt;
 }
 
 void Identities::revoke(Id member) {

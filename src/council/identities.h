@@ -25,8 +25,8 @@ class Identities {
   /// What to tell a member to meet their challenge. Nothing if we have only just done so.
   std::optional<std::string> answer(Id member, const Digest& challenge, Instant now);
 
-  /// Takes a private message from `nick`, which may meet a challenge.
-  void prove(const std::string& nick, std::string_view text);
+  /// Takes a private message from `nick`, and returns the member whose challenge it meets.
+  std::optional<Id> prove(const std::string& nick, std::string_view text);
 
   /// Has a member prove itself afresh.
   void revoke(Id member);

@@ -16,7 +16,7 @@ using Step = MuteBook::Entry::Step;
 /// Time to learn from the others whether an old mute's mask has come to stand for a new mute.
 constexpr auto catch_up_time = 5s;
 
-/// After this, a member without ops takes it that it has missed the lift.
+/// After this, a member without ops drops a mute that it does not know to be still set.
 constexpr auto bystander_patience = 1min;
 
 }  // namespace
@@ -25,10 +25,11 @@ bool MuteBook::add_agreed(store::Mute mute, std::string notice, Mandate mandate,
                           const irc::Channel& channel) {
   // A member who was quicker to decide may have set it by now, and even lifted it.
   const auto done = std::ranges::find_if(settings_, [&](const Setting& setting) {
-    return setting.instant >= mandate.line_seen &&
+    return setting.instant >= mandate.line_seen && !(setting.booked && mandate.for_strike) &&
            irc::covers(setting.mask, mandate.offender, context_.case_mapping());
   });
   if (done != settings_.end()) {
+    done->booked = true;
     mute.mask = done->mask;
     mute.setter = done->setter;
     mute.until = done->time + mandate.duration;
@@ -37,17 +38,18 @@ bool MuteBook::add_agreed(store::Mute mute, std::string notice, Mandate mandate,
   }
 
   const auto known = find(mute.mask);
-  if (known != entries_.end() && known->mute.confirmed)
-    return add(std::move(mute), std::move(notice));
+  const bool in_force = known != entries_.end() && known->mute.confirmed;
   if (const auto earlier = known == entries_.end() ? std::nullopt : known->mandate) {
     mandate.duration = std::max(mandate.duration, earlier->duration);
     mandate.decided = earlier->decided;
   }
   // Until the MODE says when it starts, allow for every member's turn.
-  mute.until += turn_length * mandate.order.size();
+  if (!in_force) mute.until += turn_length * mandate.order.size();
   const std::string mask = mute.mask;
   if (!add(std::move(mute), std::move(notice))) return false;
-  find(mask)->mandate = std::move(mandate);
+  Entry& entry = *find(mask);
+  entry.agreed = true;
+  if (!in_force) entry.mandate = std::move(mandate);
   return true;
 }
 
@@ -57,10 +59,12 @@ void MuteBook::adopt(const store::Mute& mute) {
     if (entries_.size() >= limit) return;
     entry = entries_.insert(entry, {.mute = mute});
   }
+  if (entry->cut_short || entry->step == Step::lifting) return;  // The others have yet to see that.
+  entry->agreed = true;
   entry->mute.until = entry->mandate ? mute.until : std::max(entry->mute.until, mute.until);
   entry->mandate.reset();
   entry->mute.setter = mute.setter;
-  if (!entry->mute.confirmed) confirm(*entry, mute.setter);
+  if (!entry->mute.confirmed) stand_down(*entry, mute.setter);
 }
 
 void MuteBook::follow_council(const irc::MuteChanged& change) {
@@ -74,12 +78,32 @@ void MuteBook::follow_council(const irc::MuteChanged& change) {
       return each.mandate && each.step == Step::idle &&
              irc::covers(change.target, each.mandate->offender, context_.case_mapping());
     });
-    if (entry == entries_.end()) return;
+  }
+  if (entry == entries_.end()) {
+    // A server that was slow to read us can set a mute again after the others have lifted it.
+    const auto late = std::ranges::find_if(overtaken_, [&](const store::Mute& mute) {
+      return irc::same_name(mute.mask, change.target, context_.case_mapping());
+    });
+    if (late == overtaken_.end() || colleague_called(context_, change.by)) return;
+    entry = entries_.insert(entry, {.mute = *late});
+    entry->mute.until = context_.time();
+    overtaken_.erase(late);
+  }
+  settings_.back().booked = true;
+  if (!irc::same_name(entry->mute.mask, change.target, context_.case_mapping())) {
     if (entry->stored) erased_.push_back(entry->mute.mask);
     entry->stored.reset();
     entry->mute.mask = change.target;
   }
-  if (!entry->mute.confirmed) confirm(*entry, change.by);
+  if (!entry->mute.confirmed) stand_down(*entry, change.by);
+}
+
+void MuteBook::stand_down(Entry& entry, const std::string& setter) {
+  if (entry.step == Step::setting && colleague_called(context_, setter)) {
+    if (overtaken_.size() == limit) overtaken_.pop_front();
+    overtaken_.push_back(entry.mute);
+  }
+  confirm(entry, setter);
 }
 
 void MuteBook::rejoin_council() {
@@ -110,8 +134,8 @@ void MuteBook::take_turns(const irc::Channel& channel) {
   }
   if (client.is_operator(channel)) return;
   for (auto entry = entries_.begin(); entry != entries_.end();) {
-    const bool missed =
-        !is_ours(*entry) && entry->mute.until + bystander_patience <= context_.time();
+    const bool missed = !is_ours(*entry) && on_list(entry->mute, channel) == nullptr &&
+                        entry->mute.until + bystander_patience <= context_.time();
     entry = missed ? erase(entry) : std::next(entry);
   }
 }

@@ -14,7 +14,8 @@ std::optional<council::Id> colleague_called(const Context& context, std::string_
 Seconds wait_for_turn(const Context& context, const irc::Channel& channel,
                       std::span<const council::Id> order) {
   const irc::Client& client = *context.client;
-  Seconds wait{};
+  // The others pass over a member whom they do not know, so it lets them go first.
+  Seconds wait = context.council->is_unrecognised() ? turn_length : Seconds(0);
   for (const council::Id member : order) {
     if (member == context.council->charter().self) break;
     const irc::User* const user =

@@ -25,7 +25,7 @@ std::string describe(const council::Minutes::Dissent& dissent) {
   return parts.empty() ? "no dissent" : fmt::format("{}", fmt::join(parts, ", "));
 }
 
-Row member_row(council::Assembly& assembly, Id member, bool with_address) {
+Row member_row(const council::Assembly& assembly, Id member, bool with_address) {
   const bool self = member == assembly.charter().self;
   const council::Link& link = assembly.link(member);
   const bool linked = assembly.linked()[member];
@@ -65,7 +65,7 @@ std::string voters(const council::Charter& charter, const council::MemberSet& me
 
 }  // namespace
 
-Rows council_rows(council::Assembly& assembly, bool with_addresses) {
+Rows council_rows(const council::Assembly& assembly, bool with_addresses) {
   const council::Charter& charter = assembly.charter();
   const auto linked = static_cast<std::int64_t>(assembly.linked().count());
   const std::int64_t votes = assembly.minutes().count();

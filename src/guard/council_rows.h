@@ -7,7 +7,7 @@
 namespace unsaid::guard {
 
 /// The council, then each member's link and record of dissent.
-Rows council_rows(council::Assembly& assembly, bool with_addresses);
+Rows council_rows(const council::Assembly& assembly, bool with_addresses);
 
 /// The latest votes on somebody, and any petition for them.
 Rows vote_rows(const council::Assembly& assembly, const council::Subject& subject);

@@ -43,7 +43,7 @@ bool Delegate::take(const irc::Whispered& whispered) {
   if (!council::Identities::is_proof(whispered.text)) return false;
   // Only in a channel do we see a nickname change hands.
   const std::string& nick = whispered.author.nick;
-  if (is_in_sight(nick)) assembly_.identities().prove(nick, whispered.text);
+  if (is_in_sight(nick)) assembly_.prove(nick, whispered.text);
   return true;
 }
 
@@ -56,7 +56,7 @@ void Delegate::follow(const irc::Event& event) {
 
 void Delegate::lose_sight() {
   for (const council::Id member : assembly_.charter().members()) {
-    assembly_.identities().revoke(member);
+    assembly_.revoke(member);
   }
 }
 
@@ -73,7 +73,7 @@ std::vector<council::RunningMute> Delegate::mutes_of(const council::Subject& sub
   std::vector<council::RunningMute> running;
   for (const MuteBook::Entry& entry : room_of(subject).book().entries()) {
     const store::Mute& mute = entry.mute;
-    if (mute.person != subject.person || !mute.confirmed) continue;
+    if (mute.person != subject.person || !mute.confirmed || !entry.agreed) continue;
     running.push_back({mute.mask, mute.setter, mute.nick, mute.devoiced,
                        std::chrono::floor<Seconds>(context_.instant_of(mute.until) - now)});
   }
@@ -96,7 +96,7 @@ void Delegate::adopt(const council::Subject& subject, const council::RunningMute
 }
 
 void Delegate::revoke(std::string_view nick) {
-  if (const auto member = colleague_called(context_, nick)) assembly_.identities().revoke(*member);
+  if (const auto member = colleague_called(context_, nick)) assembly_.revoke(*member);
 }
 
 bool Delegate::is_in_sight(std::string_view nick) const {

@@ -29,6 +29,7 @@ bool MuteBook::add(store::Mute mute, std::string notice) {
     known->mute = std::move(mute);
     known->notice = std::move(notice);
     known->cut_short = false;
+    known->agreed = false;
     return true;
   }
   if (entries_.size() >= limit) return false;

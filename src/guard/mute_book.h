@@ -19,6 +19,7 @@ struct Mandate {
   std::vector<council::Id> order;  ///< Of the members' turns.
   irc::Instant line_seen;
   irc::Instant decided;
+  bool for_strike;  ///< Or else it brings back the rest of an earlier strike's mute.
 };
 
 /// The mutes that the bot has set in one channel, or means to. It works out the mode changes that
@@ -38,6 +39,7 @@ class MuteBook {
     std::optional<irc::Instant> sent;  ///< Nothing if the server cannot have heard of it.
 
     // In a council.
+    bool agreed = false;  ///< It is known to be the council's, and no operator's own.
     std::optional<Mandate> mandate;
     irc::Instant turn;       ///< Until then, the next change is another member's to make.
     bool cut_short = false;  ///< By an operator, who should not have to wait for a turn.
@@ -115,9 +117,11 @@ class MuteBook {
     std::string setter;
     irc::Instant instant;
     Time time;
+    bool booked = false;  ///< It has been taken as the mute for some ruling.
   };
 
   void follow_council(const irc::MuteChanged& change);
+  void stand_down(Entry& entry, const std::string& setter);
   void confirm(Entry& entry, const std::string& setter) const;
   bool is_our_turn(const Entry& entry) const { return entry.turn <= context_.now.instant; }
   bool is_due(const Entry& entry) const;
@@ -136,7 +140,8 @@ class MuteBook {
   std::vector<std::string> erased_;    // Masks that are still in the store.
   std::vector<store::Mute> devoiced_;  // Mutes that are no longer ours to lift, but took a voice.
   std::vector<Ended> ended_;
-  std::deque<Setting> settings_;  // The latest, in a council.
+  std::deque<Setting> settings_;       // The latest, in a council.
+  std::deque<store::Mute> overtaken_;  // We sent these, but another member's MODE came first.
 };
 
 }  // namespace unsaid::guard

@@ -15,6 +15,8 @@ namespace {
 using moderation::Reason;
 using moderation::Sanction;
 
+constexpr std::size_t rename_limit = 1000;
+
 std::string_view cause_of(Reason reason) {
   if (reason == Reason::flood) return "you keep sending that line";
   if (reason == Reason::raid) return "several people have just sent that line";
@@ -59,6 +61,15 @@ void Room::follow(const irc::Renamed& event) {
   examiner_.members().depart(event.from, context_.now.instant);
   examiner_.members().arrive(event.to);
   book_.rename(event.from, event.to);
+  // Otherwise an offender could pass for a bystander, whom no mask may take in.
+  const auto rename = [&](irc::User& author) {
+    if (author.nick == event.from) author.nick = event.to;
+  };
+  for (Heard& each : heard_) rename(each.said.author);
+  for (Offence& each : offences_) rename(each.author);
+  if (context_.council == nullptr) return;
+  if (renames_.size() == rename_limit) renames_.pop_front();
+  renames_.push_back({event.from, event.to, context_.now.instant});
 }
 
 void Room::follow(const irc::MuteChanged& event) {

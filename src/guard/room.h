@@ -96,6 +96,13 @@ class Room {
     moderation::Reason reason = moderation::Reason::unsaid;
   };
 
+  struct Rename {
+    std::string from;
+    std::string to;
+    irc::Instant time;
+  };
+
+  void follow_renames(irc::User& author, irc::Instant since) const;
   std::string punish(const irc::Said& said, moderation::Reason reason);
   void put_to_council(bool judged);
   void note_offence(const irc::Said& said);
@@ -116,6 +123,7 @@ class Room {
   MuteBook book_;
   Warden warden_;
   std::deque<Offence> offences_;
+  std::deque<Rename> renames_;  // The latest, in a council, where a ruling can come seconds late.
   std::int64_t lines_judged_ = 0;
   std::int64_t lines_blocked_ = 0;
   std::int64_t strikes_given_ = 0;

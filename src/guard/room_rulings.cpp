@@ -14,7 +14,8 @@ constexpr const char* council_name = "the council";
 
 void Room::enforce(const council::Ruling& ruling) {
   const council::Motion& motion = ruling.motion;
-  const irc::Said& said = motion.said;
+  irc::Said said = motion.said;
+  follow_renames(said.author, motion.seen);
   const auto& [sanction, standing] = ruling.consequence;
   const council::Charter& charter = context_.council->charter();
   const std::vector<council::Id> order = ruling.succession(charter);
@@ -30,8 +31,9 @@ void Room::enforce(const council::Ruling& ruling) {
 
   std::string outcome = "warned";
   if (sanction.kind != Kind::warning) {
-    outcome = impose(said, context_.next_second() + duration, duration, motion.reason,
-                     Mandate{said.author, duration, order, motion.seen, context_.now.instant});
+    outcome = impose(
+        said, context_.next_second() + duration, duration, motion.reason,
+        Mandate{said.author, duration, order, motion.seen, context_.now.instant, !no_strike});
     if (warden_.channel() != nullptr) book_.take_turns(*warden_.channel());
   } else if (ours_to_do) {
     warn(said, motion.reason);
@@ -41,6 +43,14 @@ void Room::enforce(const council::Ruling& ruling) {
   record(council_name, fmt::format("ruled against {} ({}) by {} of {} votes: strike {}, {}",
                                    said.author.nick, motion.subject.person, ruling.hats.count(),
                                    charter.size(), standing.strikes, outcome));
+}
+
+void Room::follow_renames(irc::User& author, irc::Instant since) const {
+  // Those that came together with the line were followed before it was judged.
+  const auto first = std::ranges::upper_bound(renames_, since, {}, &Rename::time);
+  for (const Rename& rename : std::ranges::subrange(first, renames_.end())) {
+    if (author.nick == rename.from) author.nick = rename.to;
+  }
 }
 
 void Room::grant_pardon(const std::string& person) {

@@ -84,7 +84,7 @@ Rows status(const Call& call) {
       rows.push_back(mute_row(call.context(), *room, entry.mute));
     }
   }
-  if (council::Assembly* const council = call.guard.council()) {
+  if (const council::Assembly* const council = call.guard.council()) {
     std::ranges::move(council_rows(*council, call.caller.user == nullptr),
                       std::back_inserter(rows));
   }

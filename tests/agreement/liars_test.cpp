@@ -108,7 +108,7 @@ testing::AssertionResult survives_seeded_liars(Id members, std::uint32_t liars,
 
 TEST(Liars, SeededOnesWhoDelayRepeatForgeAndStaySilentBreakNothing) {
   for (Id members = 4; members <= 10; ++members) {
-    for (std::uint64_t seed = 0; seed < (members < 10 ? 100 : 40); ++seed) {
+    for (std::uint64_t seed = 0; seed < (members < 10 ? 100U : 40U); ++seed) {
       ASSERT_TRUE(survives_seeded_liars(members, (members - 1) / 3, seed))
           << members << " members, seed " << seed;
     }

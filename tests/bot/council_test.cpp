@@ -69,10 +69,11 @@ class RealCouncil : public testing::Test {
     bob.sync();
   }
 
-  void await_why(const RunningBot& bot, std::string_view text) {
+  static void await_why(const RunningBot& bot, std::string_view text) {
     std::string why;
-    wait_until([&] { return (why = bot.console("why #room bob").out).find(text) != why.npos; },
-               [&] { return why + bot.log(); });
+    wait_until(
+        [&] { return (why = bot.console("why #room bob").out).find(text) != std::string::npos; },
+        [&] { return why + bot.log(); });
   }
 
   /// Bob says a new line that one member wrongly holds, and another shows that the vote failed.

@@ -38,6 +38,13 @@ TEST_P(OnEachServer, ARepeatIsMutedAndExplained) {
   EXPECT_TRUE(room.bob.say("#room", "Something newer"));
 }
 
+TEST(OnInspircd, AChangeOfNicknameInTheSameBreathIsNoEscape) {
+  ModeratedRoom room({"inspircd"});
+  room.ann.say("#room", "A line to repeat");
+  room.bob.send("PRIVMSG #room :A line to repeat\r\nNICK rob");
+  EXPECT_THAT(room.ann.expect("MODE #room +b"), HasSubstr("m:*!bob@"));
+}
+
 TEST_P(OnEachServer, AMuteEndsByItselfAtTheUsualPace) {
   ModeratedRoom room({GetParam()}, "");
   offend(room);

@@ -63,10 +63,8 @@ TEST(Council, OneWrongHistoryMutesNobodyAndIsShown) {
 }
 
 TEST(Council, TheNextTakesOverAfterTwoSecondsAndTheMuteRunsFromItsMode) {
-  Hall hall;
-  // The others take it to have ops, but it will not use them.
-  hall.guard(2).receive(":s MODE #room -o m2\r\n", hall.guard(2).context().now);
-  hall.play(R"(
+  Hall().play(R"(
+    ^ 2 lag
     : cat hello
     : bob hello
     + 1
@@ -78,6 +76,11 @@ TEST(Council, TheNextTakesOverAfterTwoSecondsAndTheMuteRunsFromItsMode) {
     + 1
     < m4 MODE #room -b m:*!bob@bob.host
     ^ 3 thaw
+    + 5
+    # The first member's MODE gets through at last.
+    ^ 2 thaw
+    < m2 MODE #room +b m:*!bob@bob.host
+    < m2 MODE #room -b m:*!bob@bob.host
     + 30
   )");
 }
@@ -155,6 +158,79 @@ TEST(Council, AMemberBackFromAnOldMuteDoesNotLiftANewOneWithTheSameMask) {
   )");
 }
 
+TEST(Council, AChangeOfNicknameDuringTheVoteIsNoEscape) {
+  Hall().play(R"(
+    : cat hello
+    ^ 1 kill
+    : bob hello
+    + 1
+    > :bob!bob@bob.host NICK rob
+    + 1
+    < m2 MODE #room +b m:*!bob@bob.host
+    < m2 NOTICE rob :You are muted in #room for 4s: that line has been said before.
+  )");
+}
+
+TEST(Council, AMemberWhomTheOthersDoNotKnowYetLeavesTheMuteToThem) {
+  Hall().play(R"(
+    : cat hello
+    ^ 2 lag
+    > :m2!m2@m2.host NICK m2_
+    > :m2_!m2@m2.host NICK m2
+    : bob hello
+    < m3 MODE #room +b m:*!bob@bob.host
+    < m3 NOTICE bob :You are muted in #room for 4s: that line has been said before.
+    + 4
+    < m3 MODE #room -b m:*!bob@bob.host
+    ^ 2 thaw
+  )");
+}
+
+TEST(Council, AMemberWhoGetsOpsMuchLaterLiftsWhatIsLeft) {
+  Hall hall;
+  hall.play("> :s MODE #room -ooo m1 m3 m4");
+  hall.play(first_mute);
+  hall.play(R"(
+    ^ 2 kill
+    + 600
+    > :s MODE #room +o m4
+    < m4 MODE #room -b m:*!bob@bob.host
+  )");
+}
+
+TEST(Council, CatchingUpDoesNotUndoAnUnmuteThatIsOnItsWay) {
+  Hall hall;
+  hall.play(first_mute);
+  hall.play(R"(
+    ^ 1 lag
+    $ 1 unmute #room bob
+    = #room: unmuted bob (bob@bob.host)
+    ^ 4 kill
+    ^ 4 start
+    + 1
+    ^ 1 thaw
+    < m1 MODE #room -b m:*!bob@bob.host
+    + 30
+  )");
+}
+
+TEST(Council, TheModeOfOneStrikeIsNotTakenForThatOfTheNext) {
+  Hall(with([](moderation::Policy& policy) { policy.first_mute = 1s; })).play(R"(
+    : cat hello
+    ^ 1 kill
+    : bob hello
+    + 1
+    : bob hello
+    + 1
+    < m2 MODE #room +b m:*!bob@bob.host
+    < m2 NOTICE bob :You are muted in #room for 1s: that line has been said before.
+    > :ann!ann@ann.host MODE #room -b m:*!bob@bob.host
+    + 1
+    < m3 MODE #room +b m:*!bob@bob.host
+    < m3 NOTICE bob :You are muted in #room for 4s: that line has been said before.
+  )");
+}
+
 TEST(Council, AMaskThatAnOpSetIsLeftAlone) {
   Hall().play(R"(
     > :ann!ann@ann.host MODE #room +b m:*!bob@bob.host
@@ -215,6 +291,21 @@ TEST(Council, AnOperatorsMuteIsThatMembersOwn) {
     + 5
     < m2 MODE #room -b m:*!cat@cat.host
   )");
+}
+
+TEST(Council, AnOperatorsMuteIsNotReportedForALiarToSecond) {
+  Hall hall;
+  hall.play(first_mute);
+  hall.play("+ 4\n< m2 MODE #room -b m:*!bob@bob.host");
+  Guard& guard = hall.guard(1);
+  guard.execute("mute #room bob 1h", "root", guard.context().now);
+  hall.play(R"(+ 0
+               < m1 MODE #room +b m:*!bob@bob.host
+               < m1 NOTICE bob :You are muted in #room for 1h, by an operator.)");
+  guard.council()->receive(4, council::encode_frame(council::Ask()), guard.context().now.instant);
+  const std::string page = guard.take_output().mail.bytes[4];
+  EXPECT_NE(page.find("bob@bob.host"), std::string::npos);
+  EXPECT_EQ(page.find("*!bob@bob.host"), std::string::npos);
 }
 
 TEST(Council, AnyOperatorCanLiftAMuteButItTakesTwoToClearStrikes) {

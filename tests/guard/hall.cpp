@@ -30,8 +30,8 @@ Id take_id(std::string_view& input) {
 
 }  // namespace
 
-Hall::Hall(const config::Settings& settings)
-    : settings_(settings),
+Hall::Hall(config::Settings settings)
+    : settings_(std::move(settings)),
       now_{irc::Instant(24h), std::chrono::sys_days(std::chrono::year(2030) / 1 / 1) - 20s} {
   for (const Id id : ids) start(id);
   advance(20s);
@@ -55,6 +55,9 @@ std::vector<std::string> Hall::step(char kind, std::string_view input) {
     broadcast(fmt::format("@msgid={};time={} {}", lines_, time,
                           from(nick, fmt::format("PRIVMSG #room :{}", text::trim(input)))));
   } else if (kind == '>') {
+    if (const std::size_t lift = input.find(" -b "); lift != std::string_view::npos) {
+      bans_.erase(std::string(input.substr(lift + 4)));
+    }
     broadcast(fmt::format("{}\r\n", input));
   } else if (kind == '+') {
     advance(Seconds(take_id(input)));
@@ -68,6 +71,7 @@ std::vector<std::string> Hall::step(char kind, std::string_view input) {
     start(id);
   } else {
     members_[id].frozen = input == " freeze";
+    members_[id].lagging = input == " lag";
   }
   settle();
   return std::exchange(seen_, {});
@@ -141,10 +145,12 @@ bool Hall::exchange(Id id) {
     guard(id).tick(now_);
   }
   const Output output = guard(id).take_output();
-  for (std::string_view bytes = output.bytes; !bytes.empty();) {
+  member.to_server += output.bytes;
+  const std::string read = member.lagging ? "" : std::exchange(member.to_server, {});
+  for (std::string_view bytes = read; !bytes.empty();) {
     serve(nick_of(id), text::take_line(bytes));
   }
-  std::size_t sent = output.bytes.size();
+  std::size_t sent = read.size();
   for (const Id to : ids) {
     members_[to].from_members[id] += output.mail.bytes[to];
     sent += output.mail.bytes[to].size();

@@ -17,10 +17,10 @@ namespace unsaid::guard {
 ///     : bob a line that bob says           < m1 a MODE or NOTICE that the server has passed on
 ///     > a line from the server to all      + seconds that pass
 ///     $ 1 a command on m1's console        = its answer
-///     ^ 1 freeze, thaw, kill or start
+///     ^ 1 kill, start, freeze, lag (the server stops reading it), or thaw, which ends both
 class Hall {
  public:
-  explicit Hall(const config::Settings& settings = {});
+  explicit Hall(config::Settings settings = {});
 
   void play(std::string_view script);
 
@@ -34,6 +34,8 @@ class Hall {
     std::unique_ptr<store::Store> store = store::open_store("memory", Rules::chat);
     std::unique_ptr<Guard> guard;
     bool frozen = false;
+    bool lagging = false;
+    std::string to_server;
     std::string from_server;
     council::PerMember<std::string> from_members;
 
