@@ -59,6 +59,7 @@ completes() {
 completes bash "source $share/bash-completion/completions/unsaid" --norc
 completes zsh "fpath+=($share/zsh/vendor-completions); autoload compinit; compinit -u -D" -f
 completes fish "set fish_autosuggestion_enabled 0; source $share/fish/vendor_completions.d/unsaid.fish" -N
+terminal kill-server
 
 # consume FOLDER CMAKE_OPTION...
 consume() {
