@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "store/redis/address.h"
 #include "text/input_error.h"
 #include "text/lines.h"
 #include "text/printable.h"
@@ -32,12 +33,18 @@ Setup Setup::read(const std::string& store, const std::string& config, const std
   if (setup.store.empty()) {
     throw text::InputError(R"(there is no store: add <unsaid store="FILE">)");
   }
+  if (store::redis::is_url(setup.store)) store::redis::parse_address(setup.store);  // To check it.
   return setup;
 }
 
 void Gate::configure(Setup setup) {
   const bool same_store =
       setup.store == setup_.store && setup.settings.rules == setup_.settings.rules;
+  if (!same_store && setup.store == setup_.store && setup.store != "memory" && clerk_ &&
+      !clerk_->trouble()) {
+    throw text::InputError(
+        "a store is made for one set of rules, so other rules need another store");
+  }
   setup_ = std::move(setup);
   if (!clerk_) return;
   if (same_store) {

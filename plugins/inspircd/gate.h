@@ -34,7 +34,8 @@ class Gate {
   /// has given that up, so the files get the right owner.
   explicit Gate(Setup setup) : setup_(std::move(setup)) {}
 
-  /// Another store, or other rules, close all the rooms.
+  /// Another store, or other rules, close all the rooms. Throws text::InputError, and changes
+  /// nothing, for other rules on a store that is in use.
   void configure(Setup setup);
 
   /// Null unless it is open.

@@ -6,6 +6,7 @@
 #include <modules/exemption.h>
 
 #include "plugin/gate.h"
+#include "store/redis/address.h"
 #include "text/printable.h"
 
 namespace {
@@ -29,8 +30,7 @@ plugin::Setup read_setup(ConfigTag& tag) {
   const ServerConfig::ServerPaths& paths = ServerInstance->Config->Paths;
   const std::string store = tag.getString("store");
   const std::string config = tag.getString("config");
-  const bool is_path =
-      !store.empty() && store != "memory" && store.find("://") == std::string::npos;
+  const bool is_path = !store.empty() && store != "memory" && !unsaid::store::redis::is_url(store);
   return plugin::Setup::read(is_path ? paths.PrependData(store) : store,
                              config.empty() ? "" : paths.PrependConfig(config),
                              tag.getString("wait"));

@@ -2,6 +2,8 @@
 #include <cstdlib>
 #include <exception>
 #include <new>
+#include <span>
+#include <string>
 
 #include "cli/commands.h"
 #include "cli/parser.h"
@@ -23,6 +25,23 @@ void choose_instruction_set() {
   throw text::InputError("UNSAID_SIMD", "this processor runs only " + supported);
 }
 
+/// An error can quote a misplaced argument, which may be a store's URL with its password.
+std::string without_logins(std::string message, std::span<char*> arguments) {
+  for (const std::string_view argument : arguments) {
+    const std::size_t scheme = argument.find("redis");
+    const std::size_t colon = argument.find(':', scheme);
+    const std::size_t at_sign = argument.rfind('@');
+    if (at_sign == std::string_view::npos || colon >= at_sign) continue;
+    const std::string_view login = argument.substr(colon, at_sign + 1 - colon);
+    constexpr std::string_view mask = "://...@";
+    for (std::size_t at = 0; (at = message.find(login, at)) != std::string::npos;
+         at += mask.size()) {
+      message.replace(at, login.size(), mask);
+    }
+  }
+  return message;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -38,13 +57,13 @@ int main(int argc, char** argv) {
   } catch (const io::ClosedPipe&) {
     return 0;
   } catch (const text::InputError& error) {
-    io::tell_user(error.what());
+    io::tell_user(without_logins(error.what(), {argv, argv + argc}));
     return 2;
   } catch (const std::bad_alloc&) {
     io::write_stderr("unsaid: out of memory\n");
     return 1;
   } catch (const std::exception& error) {
-    io::tell_user(error.what());
+    io::tell_user(without_logins(error.what(), {argv, argv + argc}));
     return 1;
   }
 }

@@ -48,9 +48,9 @@ Unmentioned remove_mentions(std::string_view text, std::vector<std::string> name
   std::ranges::sort(names);
   std::string left;
   std::set<std::string_view> found;
-  // Only at the start of a word, so that links are left whole.
+  // Only at the start of a word, so that links are left whole. They hold no '<', as Discord's do.
   for (bool at_start = true; !text.empty();) {
-    std::string_view name = at_start ? mention_at(text, false, names) : "";
+    std::string_view name = at_start || text.starts_with('<') ? mention_at(text, false, names) : "";
     if (at_start && name.empty() && text.starts_with('@')) {
       name = mention_at(text.substr(1), true, names);
       if (!name.empty()) text.remove_prefix(1);

@@ -28,7 +28,9 @@ bool Moderator::carry_out(Agenda& agenda) {
 }
 
 void Moderator::work_through(Agenda& agenda) {
-  if (agenda.probe) watch_.touch();
+  if (agenda.probe) watch_.probe();
+  // A store that is full takes no more lines until some have been freed.
+  if (!watch_.was_up() && !agenda.checks.empty()) sweep(agenda.checks.front());
   for (const Check& each : agenda.forgettings) {
     agenda.forgotten.push_back(each.channel->history(store_).forget(each.line));
   }
@@ -41,13 +43,15 @@ void Moderator::work_through(Agenda& agenda) {
   }
   peek(store_, agenda.peeks);
   judge(store_, agenda.checks);
-  for (const Check& check : agenda.checks) sweep(check);
+  // Each channel's turn comes as often as it grows.
+  for (const Check& check : agenda.checks) {
+    if (check.channel->policy().remember && ++unswept_ >= lines_per_sweep) sweep(check);
+  }
 }
 
-/// Each channel's turn comes as often as it grows.
 void Moderator::sweep(const Check& latest) {
   Channel& channel = *latest.channel;
-  if (!channel.policy().remember || ++unswept_ < lines_per_sweep) return;
+  if (!channel.policy().remember) return;
   unswept_ = 0;
   channel.half_swept = !channel.history(store_).sweep(latest.line.time);
 }

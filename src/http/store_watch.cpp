@@ -9,6 +9,9 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+constexpr std::string_view probed_channel = "healthz";
+constexpr std::string_view nobody = "\n";
+
 constexpr auto slow = 100ms;
 constexpr auto trouble_lasts = 10s;
 
@@ -52,8 +55,17 @@ bool StoreWatch::attempt(const std::function<void()>& work) {
   return up_;
 }
 
+void StoreWatch::probe() {
+  if (is_troubled() || !up_) {
+    store_.set_standing(probed_channel, nobody, {.strikes = 1});
+    store_.set_standing(probed_channel, nobody, {});
+  } else {
+    touch();
+  }
+}
+
 void StoreWatch::touch() {
-  store_.standing("healthz", "healthz");
+  store_.standing(probed_channel, nobody);
 }
 
 void StoreWatch::wait_for_recovery() {

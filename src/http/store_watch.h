@@ -29,8 +29,8 @@ class StoreWatch {
   /// Runs `work` as one commit, and says whether that succeeded.
   bool attempt(const std::function<void()>& work);
 
-  /// For `work` that would not otherwise reach the store.
-  void touch();
+  /// For `work` that asks how the store is. After a failure, that includes whether it takes writes.
+  void probe();
 
   /// Whether it has failed in the last few seconds.
   bool is_troubled() const {
@@ -41,6 +41,7 @@ class StoreWatch {
   std::uint64_t failures() const { return failures_; }
 
  private:
+  void touch();
   void wait_for_recovery();
 
   store::Store& store_;

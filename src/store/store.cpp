@@ -8,6 +8,7 @@
 #include "store/sqlite_store.h"
 #include "store/state_folder.h"
 #include "text/input_error.h"
+#include "text/lines.h"
 
 namespace unsaid::store {
 
@@ -29,6 +30,13 @@ std::unique_ptr<Store> open_store(const std::string& address, Rules rules, std::
   if (redis::is_url(address)) return redis::open_store(redis::parse_address(address), rules);
   if (address.empty()) {
     throw text::InputError("a store is the path of a file, a redis:// URL, or 'memory'");
+  }
+  // Otherwise each machine would quietly keep a history of its own, in a file of that name.
+  const std::size_t colon = address.rfind(':');
+  if (colon != std::string::npos && text::parse_unsigned(address.substr(colon + 1)) &&
+      address.find('/') == std::string::npos) {
+    throw text::InputError(
+        "the store looks like HOST:PORT: put redis:// before it, or ./ if it is a file");
   }
   return open_sqlite_store(address, rules);
 }

@@ -23,6 +23,21 @@ TEST(Usage, AMistakeExitsWithTwoAndPointsToTheRightHelp) {
   EXPECT_THAT(outcome.err, HasSubstr("'unsaid batch --help'"));
 }
 
+TEST(Usage, AMisplacedUrlDoesNotShowItsPassword) {
+  const std::string url = "redis://:hunter2@127.0.0.1:1";
+  for (const Outcome& outcome :
+       {run_unsaid({"store", "check", url}), run_unsaid({"serve", "--stor=" + url}),
+        run_unsaid({"learn", "--store", "memory", "--channel", "c", url})}) {
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("redis://...@127.0.0.1:1"));
+  }
+}
+
+TEST(Usage, AStoreThatLooksLikeAServerIsNotTakenForAFile) {
+  EXPECT_THAT(run_unsaid({"filter", "--store", "127.0.0.1:1"}).err,
+              HasSubstr("put redis:// before it"));
+}
+
 TEST(Usage, NoCommandListsTheCommands) {
   const Outcome outcome = run_unsaid({});
   EXPECT_EQ(outcome.status, 2);

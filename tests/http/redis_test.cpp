@@ -87,6 +87,31 @@ TEST(ServeOnRedis, IsUnavailableWhileRedisIsSilentAndRecoversByItself) {
   EXPECT_EQ(check(server, line_json("bo", "hello", "3")), repeat);
 }
 
+TEST(ServeOnRedis, IsUnhealthyWhileRedisIsFullAndFreesWhatHasExpired) {
+  const RedisServer redis;
+  const Scratch folder;
+  const RunningServer server(
+      {"--store", redis.url(), "--config", folder.write("unsaid.toml", "remember = '1s'")});
+  EXPECT_EQ(check(server, line_json("ana", "hello", "", "c")), fresh);
+  redis.ask({"CONFIG", "SET", "maxmemory", "1"});
+  HttpClient client = server.connect();
+  EXPECT_EQ(client.post("/v1/check", line_json("bo", "more", "", "c")).status, 503);
+  EXPECT_EQ(client.get("/healthz").status, 503);
+
+  const auto lines_held = [&] {
+    return redis.ask({"HSCAN", "unsaid:channel:c", "0", "MATCH", "l*"});
+  };
+  ASSERT_NE(lines_held().find('l'), std::string::npos);
+  wait_until(
+      [&] {
+        client.post("/v1/check", line_json("bo", "more", "", "c"));
+        return lines_held().find('l') == std::string::npos;
+      },
+      lines_held);
+  redis.ask({"CONFIG", "SET", "maxmemory", "0"});
+  server.await_health(200);
+}
+
 TEST(ServeOnRedis, GoesOnWithTheShardsThatAreLeft) {
   RedisCluster cluster;
   const std::size_t lost = cluster.shard_of("unsaid:channel:healthz");

@@ -58,9 +58,9 @@ TEST(Check, RemovesOtherPlatformsNamesWhereTheyAreAddresses) {
                                          text));
   };
   for (const char* text : {"it is", "hi", "<@12> mail me at"}) ask("/v1/check", text);
-  for (const char* text :
-       {"<@123> it is", "it <@12><@123>is", "@ana:example.org: it is", "ANA S. SMITH, it is",
-        "bo, Ana S.: it is", "it is (@josé 🎉)", "Ana S., <@12> bo hi", "mail me at"}) {
+  for (const char* text : {"<@123> it is", "it <@12><@123>is", "@ana:example.org: it is",
+                           "ANA S. SMITH, it is", "bo, Ana S.: it is", "it is (@josé 🎉)",
+                           "Ana S., <@12> bo hi", "mail me at", "it is,<@12>", "it is!<@12>"}) {
     EXPECT_EQ(ask("/v1/peek", text), "block repeat none 0 0") << text;
   }
   for (const char* text : {"it is not working", "<@1234> it is", "@ana:example.orgy it is",

@@ -90,6 +90,14 @@ TEST(Gate, NewSettingsApplyAtOnceAndUnchangedOnesKeepTheFloodCounts) {
   EXPECT_EQ(house.say("bob", line), "That line has been said before. You are muted for 1m.");
 }
 
+TEST(Gate, OtherRulesOnTheSameFileAreRefusedAndTheOldOnesStay) {
+  const Scratch folder;
+  Gatehouse house(folder.path("store.db"));
+  EXPECT_EQ(house.say("ann", "hello"), passes);
+  EXPECT_THROW(house.gate.configure(house.setup("rules = 'strict'")), std::runtime_error);
+  EXPECT_NE(house.say("bob", "HELLO"), passes);
+}
+
 TEST(Gate, AQuietChannelSeesAnotherProcessAtOnce) {
   const Scratch folder;
   Gatehouse one(folder.path("store.db"));

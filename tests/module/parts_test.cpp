@@ -56,6 +56,7 @@ TEST(Setup, TheTagWinsOverTheFileAndBadValuesAreRefused) {
   EXPECT_EQ(plugin::Setup::read("memory", file, "").store, "memory");
   EXPECT_EQ(plugin::Setup::read("memory", "", "250ms").wait, 250ms);
   EXPECT_THROW(plugin::Setup::read("", "", ""), text::InputError);
+  EXPECT_THROW(plugin::Setup::read("redis://127.0.0.1:port", "", ""), text::InputError);
   for (const char* const wait : {"100", "0ms", "ms", "-1ms", "1s", "60001ms"}) {
     EXPECT_THROW(plugin::Setup::read("memory", "", wait), text::InputError) << wait;
   }
