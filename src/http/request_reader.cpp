@@ -114,6 +114,8 @@ std::size_t RequestReader::read(std::string_view bytes) {
   while (!failure && !parser.is_done() && taken < bytes.size()) {
     const bool in_head = !parser.is_header_done();
     const std::string_view rest = bytes.substr(taken);
+    // Beast 1.81 asserts on being shown less than the five bytes that end a chunked body.
+    if (!in_head && parser.chunked() && rest.size() < 5) break;
     const std::size_t step =
         parser.put(boost::asio::const_buffer(rest.data(), rest.size()), failure);
     taken += step;
