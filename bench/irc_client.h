@@ -34,6 +34,8 @@ class Client {
     const sockaddr_in from{AF_INET, 0, {htonl(++last_address)}};
     const sockaddr_in to{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
     host_ = ::inet_ntoa(from.sin_addr);
+    const timeval patience{.tv_sec = 60};
+    ::setsockopt(descriptor(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     const int yes = 1;
     ::setsockopt(descriptor(), IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
     if (descriptor() < 0 ||
@@ -64,7 +66,7 @@ class Client {
   std::string_view receive() const {
     static std::array<char, 1 << 18> piece;
     const ssize_t size = ::read(descriptor(), piece.data(), piece.size());
-    if (size <= 0) throw std::runtime_error("the server closed a connection");
+    if (size <= 0) throw std::runtime_error("the server closed a connection, or fell silent");
     return {piece.data(), static_cast<std::size_t>(size)};
   }
 

@@ -2,8 +2,6 @@
 
 namespace unsaid::council {
 
-// NOLINTBEGIN(bugprone-unchecked-optional-access): a line with a ballot still has its motion.
-
 void Floor::witness(Motion motion, Instant now) {
   tick(now);
   if (lines_.size() == line_limit) return;
@@ -14,7 +12,7 @@ void Floor::witness(Motion motion, Instant now) {
   ends_.emplace_back(motion.seen + charter_.vote_length(), name);
   line.motion = std::move(motion);
 
-  if (line.motion->hat()) open(name, line);
+  if (line.motion.hat()) open(name, line);
   for (const Id sender : charter_.members()) {
     auto& frames = early_[sender].frames;
     const auto [first, last] = frames.equal_range(name);
@@ -33,7 +31,8 @@ void Floor::receive(Id sender, Words words, Instant now) {
     if (early.arrivals.size() == early_limit) drop_oldest(early);
     early.arrivals.emplace_back(now, words.motion);
     early.frames.emplace(words.motion, std::move(words.relays));
-  } else if (Line& line = found->second; line.motion) {
+  } else {
+    Line& line = found->second;
     open(words.motion, line).receive(sender, words.relays, now);
     advance(words.motion, line, now);
   }
@@ -59,12 +58,12 @@ Instant Floor::next_deadline() const {
 
 Ballot& Floor::open(const Digest& name, Line& line) {
   if (line.ballot) return *line.ballot;
-  subjects_.insert(line.motion->subject);
-  return line.ballot.emplace(charter_, name, line.motion->hat(), line.motion->seen);
+  subjects_.insert(line.motion.subject);
+  return line.ballot.emplace(charter_, name, line.motion.hat(), line.motion.seen);
 }
 
 void Floor::advance(const Digest& name, Line& line, Instant now) {
-  Ballot& ballot = *line.ballot;
+  Ballot& ballot = open(name, line);
   deadlines_.erase({ballot.deadline(), name});
   ballot.advance(now, post_);
   if (ballot.deadline() != irc::never) {
@@ -72,14 +71,11 @@ void Floor::advance(const Digest& name, Line& line, Instant now) {
     return;
   }
   const Tally tally = ballot.tally();
-  subjects_.erase(subjects_.find(line.motion->subject));
+  subjects_.erase(subjects_.find(line.motion.subject));
   // Other members may not even know of a vote without a hat.
-  if (tally.hats.any()) decided_(std::move(*line.motion), tally, now);
-  line.motion.reset();
-  line.ballot.reset();
+  if (tally.hats.any()) decided_(std::move(line.motion), tally, now);
+  lines_.erase(name);
 }
-
-// NOLINTEND(bugprone-unchecked-optional-access)
 
 void Floor::drop_oldest(Early& early) {
   const Digest& name = early.arrivals.front().second;

@@ -19,7 +19,7 @@ namespace unsaid::council {
 /// passed on cat. That is why any word may open a vote at any moment, with no harm to agreement.
 class Floor {
  public:
-  /// While this many lines wait out their vote's length, further ones go unwitnessed.
+  /// While this many lines may yet be voted on, or are being, further ones go unwitnessed.
   static constexpr std::size_t line_limit = 20'000;
 
   /// The most frames of one member that wait for their line.
@@ -42,7 +42,7 @@ class Floor {
 
  private:
   struct Line {
-    std::optional<Motion> motion;  // Until it is decided.
+    Motion motion;
     std::optional<Ballot> ballot;
   };
 

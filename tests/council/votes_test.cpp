@@ -198,6 +198,38 @@ TEST(Vote, AFloodOfEarlyFramesPushesOutOnlyItsSendersOwn) {
   EXPECT_EQ(result.heard, set_of({1, 2}));
 }
 
+TEST(Vote, OnlyLinesThatAreUnsettledFillTheWindow) {
+  const Charter charter{.seats = std::vector<Seat>(4), .self = 1};
+  std::size_t decided = 0;
+  Floor floor(
+      charter, [](Id /*to*/, const Frame& /*frame*/) {},
+      [&](const Motion& /*motion*/, const Tally& /*tally*/, Instant /*now*/) { ++decided; });
+  Motion motion{.subject = bob, .seen = Instant(1h)};
+  std::size_t lines = 0;
+  const auto say = [&](moderation::Reason reason) {
+    motion.said.id = std::to_string(++lines);
+    motion.reason = reason;
+    floor.witness(motion, motion.seen);
+  };
+  const auto repeat_and_vote = [&] {
+    say(moderation::Reason::repeat);
+    for (std::uint8_t sender = 2; sender <= 4; ++sender) {
+      Words words{motion.name()};
+      for (std::uint8_t leader = 2; leader <= 4; ++leader) {
+        words.relays.push_back({leader, {leader == sender ? std::uint8_t{0} : sender}, true});
+      }
+      floor.receive(sender, words, motion.seen);
+    }
+  };
+  while (lines < Floor::line_limit - 1) say(moderation::Reason::unsaid);
+  repeat_and_vote();
+  repeat_and_vote();
+  EXPECT_EQ(decided, 2);
+  say(moderation::Reason::unsaid);
+  repeat_and_vote();
+  EXPECT_EQ(decided, 2);
+}
+
 TEST(Vote, ThoseWhoVotedForAMuteComeFirstAndTakeItInTurns) {
   const Charter charter{.seats = std::vector<Seat>(4)};
   MemberSet firsts;
