@@ -6,7 +6,7 @@ source ../../scripts/lib/irc.sh
 
 rm -rf bot && mkdir bot
 started=()
-trap 'kill "${started[@]}" 2>/dev/null; wait' EXIT
+trap 'kill "${started[@]}" 2>/dev/null || true; wait' EXIT
 
 # The raiders' mutes are set, but an exception lets them talk on, so that every line is delivered.
 cat >bot/extra.conf <<'EOT'

@@ -12,7 +12,7 @@ knows_all() {
 measure() (
   local bots=$1 folder=council/$1 addresses=() council=() port member
   started=()
-  trap 'kill "${started[@]}" 2>/dev/null; wait' EXIT
+  trap 'kill "${started[@]}" 2>/dev/null || true; wait' EXIT
   mkdir -p "$folder"
   # An exception lets the flooder talk on through its mute, so that every line is voted on.
   cat >"$folder/extra.conf" <<'EOT'

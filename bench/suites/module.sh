@@ -9,7 +9,7 @@ if [[ ! -f ../release/m_unsaid.so ]]; then
   exit 1
 fi
 server=
-trap 'kill $server 2>/dev/null; wait' EXIT
+trap 'kill $server 2>/dev/null || true; wait' EXIT
 
 # measure LOAD OLD_LINES
 measure() {
