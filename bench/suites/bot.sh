@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The bot on SQLite, against InspIRCd on loopback. docs/bot.md explains the figures.
+# The bot on SQLite, against InspIRCd on loopback. docs/performance.md explains the figures.
 set -euo pipefail
 # shellcheck source=../../scripts/lib/irc.sh
 source ../../scripts/lib/irc.sh

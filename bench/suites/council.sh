@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Councils beside a lone bot, on SQLite and InspIRCd. docs/council.md explains the figures.
+# Councils beside a lone bot, on SQLite and InspIRCd. docs/performance.md explains the figures.
 set -euo pipefail
 # shellcheck source=../../scripts/lib/irc.sh
 source ../../scripts/lib/irc.sh

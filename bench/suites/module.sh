@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# InspIRCd on loopback, with the module's mode off and on. docs/module.md explains the figures.
+# InspIRCd on loopback, with the module's mode off and on. See docs/performance.md.
 set -euo pipefail
 # shellcheck source=../../scripts/lib/irc.sh
 source ../../scripts/lib/irc.sh

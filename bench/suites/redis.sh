@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What a line costs in Redis, and filter and learn on it beside SQLite. See docs/redis.md.
+# What a line costs in Redis, and filter and learn on it beside SQLite. See docs/performance.md.
 set -euo pipefail
 # shellcheck source=../../scripts/lib/irc.sh
 source ../../scripts/lib/irc.sh

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# `unsaid serve` under wrk, beside an nginx that returns a fixed body. docs/http.md explains it.
+# `unsaid serve` under wrk, beside an nginx that returns a fixed body. See docs/performance.md.
 set -euo pipefail
 # shellcheck source=../../scripts/lib/irc.sh
 source ../../scripts/lib/irc.sh

@@ -8,7 +8,7 @@
 namespace unsaid::agreement {
 
 /// Whether good listeners take hat when a good friend says hat to `good` of them and to `bad` ones
-/// who pass it on as cat, and it is passed on `relays` times. docs/agreement.md has the proof.
+/// who pass it on as cat, and it is passed on `relays` times. docs/architecture.md has the proof.
 constexpr bool hat_survives(std::uint32_t good, std::uint32_t bad, std::uint32_t relays) {
   return relays == 0 || bad == 0 || good >= bad + relays;
 }

@@ -21,7 +21,7 @@ struct PolicySettings {
   std::vector<std::function<void(moderation::Policy&)>> changes;
 };
 
-/// Everything that the settings file can hold. docs/settings.md describes it.
+/// Everything that the settings file can hold. docs/rules.md describes it.
 struct Settings {
   Rules rules = Rules::chat;
   std::optional<std::string> store;

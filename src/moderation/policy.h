@@ -16,7 +16,7 @@ inline constexpr text::Names<Preset, 2> preset_names{{"r9k", "gentle"}};
 enum class Offence : std::uint8_t { repeat, flood };
 inline constexpr text::Names<Offence, 2> offence_names{{"repeat", "flood"}};
 
-/// How one channel is moderated. The defaults are the preset r9k. docs/settings.md describes each
+/// How one channel is moderated. The defaults are the preset r9k. docs/rules.md describes each
 /// field under the same name.
 struct Policy {
   static Policy of(Preset preset);

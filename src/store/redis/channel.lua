@@ -1,4 +1,4 @@
--- Every call on a channel's hash. It holds no policy. docs/redis.md lists the fields.
+-- Every call on a channel's hash. It holds no policy. docs/http.md lists the fields.
 --
 -- ARGV: deadline, stamp, whether to stamp a new hash, caller, serial, step, then the step's
 -- arguments for each item in turn. It returns the step's results for each item in turn.

@@ -1,4 +1,4 @@
-// How values are written in Redis. See docs/redis.md.
+// How values are written in Redis. See docs/http.md.
 #pragma once
 
 #include <cstdint>
