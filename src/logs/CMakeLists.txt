@@ -5,11 +5,13 @@ unsaid_layer(logs
     irc_format.cpp
     irssi_format.cpp
     jsonl_format.cpp
+    nick_list.cpp
     parser.cpp
     resemblance.cpp
     roster.cpp
     speech.cpp
     stamps.cpp
+    starred.cpp
     weechat_format.cpp
     znc_format.cpp
   PUBLIC unsaid::r9k

@@ -41,9 +41,30 @@ Fit measure(Format format, Lines lines, const JsonFields& fields) {
     if (entry.kind == Entry::Kind::unknown) continue;
     ++fit.understood;
     // Any "=== Some heading" reads as an action.
+    // Both formats with brackets read mIRC's marks of a session, so those tell neither.
+    if (line.starts_with("Session ")) continue;
     if (entry.kind != Entry::Kind::message || !line.starts_with("===")) ++fit.telling;
   }
   return fit;
+}
+
+/// What other programs call the field for the time, if `line` has such a field but not ours.
+/// Without times all lines count as said at once, which makes floods of them.
+std::string doubt_about_time(std::string_view line, JsonFields fields) {
+  Storage storage;
+  const auto has_time = [&] {
+    return parse_jsonl(line, fields, storage).entry.stamp.time_of_day.has_value();
+  };
+  if (has_time()) return {};
+  const std::string ours = fields.time;
+  for (const char* name :
+       {"timestamp", "ts", "date", "datetime", "created_at", "createdAt", "origin_server_ts"}) {
+    fields.time = name;
+    if (!has_time()) continue;
+    return fmt::format("its times are in the field {}, not {} (the settings can rename it)",
+                       text::quote(name), text::quote(ours));
+  }
+  return {};
 }
 
 /// What is amiss with the names of the fields, if most lines are JSON objects.
@@ -65,7 +86,7 @@ std::string doubt_about_fields(Lines lines, const JsonFields& fields) {
     return fmt::format("its JSON objects have no string in a field {} (the settings can rename it)",
                        text::quote(texts == 0 ? fields.text : fields.author));
   }
-  if (bad_times == 0) return {};
+  if (bad_times == 0) return doubt_about_time(lines.front(), fields);
   return fmt::format("times in the field {} are neither ISO 8601 nor Unix time, and are ignored",
                      text::quote(fields.time));
 }

@@ -4,13 +4,15 @@
 //   [12:34]  * nick text         === nick is now known as other
 //   [12:34] -nick:#chan- text    === nick text
 //
-// The older of those logs have a stray space after every "]", even inside a nickname.
+// The older of those logs have a stray space after every "]", even inside a nickname. mIRC writes
+// the same messages, with events of its own.
 
 #include <utility>
 
 #include "logs/formats.h"
 #include "logs/speech.h"
 #include "logs/stamps.h"
+#include "logs/starred.h"
 #include "text/lines.h"
 
 namespace unsaid::logs {
@@ -68,8 +70,8 @@ Entry parse_event(std::string_view rest, Storage& storage) {
 }
 
 Entry parse_timed(std::string_view rest, Seconds time, Storage& storage) {
-  Entry entry =
-      text::take_prefix(rest, "=== ") ? parse_event(rest, storage) : parse_speech(rest, storage);
+  Entry entry = text::take_prefix(rest, "=== ") ? parse_event(rest, storage)
+                                                : parse_speech_or_starred_event(rest, storage);
   entry.stamp.time_of_day = time;
   return entry;
 }
@@ -77,12 +79,13 @@ Entry parse_timed(std::string_view rest, Seconds time, Storage& storage) {
 }  // namespace
 
 Entry parse_irc(std::string_view line, Storage& storage) {
+  line = without_colour(line);
   if (line.size() >= 8 && line[0] == '[' && line[6] == ']' && line[7] == ' ') {
     std::string_view digits = line.substr(1);
     const Seconds time = take_hour_and_minute(digits).value_or(Seconds::min());
     if (time != Seconds::min()) return parse_timed(line.substr(8), time, storage);
   }
-  return text::take_prefix(line, "=== ") ? parse_event(line, storage) : Entry();
+  return text::take_prefix(line, "=== ") ? parse_event(line, storage) : parse_session_mark(line);
 }
 
 }  // namespace unsaid::logs

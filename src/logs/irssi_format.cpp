@@ -33,10 +33,12 @@ Entry parse_irssi(std::string_view line, Storage& storage) {
       return {.kind = Kind::other, .stamp = parse_english_date(line)};
     }
   }
-  const Stamp stamp = take_stamp(line);
+  const Stamp stamp = take_zoned_stamp(line);
   // An action has two spaces before its star. With one, this is more likely a list.
   if (!stamp.time_of_day || !text::take_prefix(line, " ") || line.starts_with('*')) return {};
   Entry entry = text::take_prefix(line, "-!- ") ? parse_event(line) : parse_speech(line, storage);
+  // In a window that holds several channels, irssi writes <nick:#chan>.
+  entry.nick = entry.nick.substr(0, entry.nick.find(":#"));
   entry.stamp = stamp;
   return entry;
 }

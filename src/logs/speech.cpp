@@ -75,10 +75,21 @@ Entry parse_speech(std::string_view rest, Storage& storage) {
   return {};
 }
 
+std::optional<Entry> parse_masked_movement(std::string_view event) {
+  const std::string_view nick = without_rank(text::take_word(event));
+  const std::string_view mask = text::take_word(event);
+  if (mask.find_first_of("([<") != 0 || mask.find('@') == npos) return std::nullopt;
+  text::take_prefix(event, " has ");
+  const std::string_view verb = text::take_word(event);
+  if (verb == "joined") return Entry{Kind::join, nick};
+  if (verb == "left" || verb == "quit" || verb == "Quit") return Entry{Kind::leave, nick};
+  return std::nullopt;
+}
+
 Entry parse_rename_or_kick(std::string_view event) {
-  const std::string_view nick = text::take_word(event);
+  const std::string_view nick = without_rank(text::take_word(event));
   if (text::take_prefix(event, " is now known as ")) {
-    return {.kind = Kind::rename, .nick = nick, .text = text::take_word(event)};
+    return {.kind = Kind::rename, .nick = nick, .text = without_rank(text::take_word(event))};
   }
   if (event.starts_with(" was kicked ")) return {.kind = Kind::leave, .nick = nick};
   return {.kind = Kind::other};

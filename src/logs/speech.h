@@ -1,6 +1,7 @@
 // What the formats of IRC clients have in common.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "logs/entry.h"
@@ -21,6 +22,10 @@ Entry parse_action(std::string_view rest);
 /// Reads what follows the stamp in "<nick> text", "* nick text", "-nick- text", "-nick:#chan- text"
 /// or "(nick/#chan) text".
 Entry parse_speech(std::string_view rest, Storage& storage);
+
+/// Reads "nick (user@host) has joined ...", or the same for a part or a quit. The mask may also be
+/// in square or angle brackets.
+std::optional<Entry> parse_masked_movement(std::string_view event);
 
 /// Reads "nick is now known as other" or "nick was kicked ...". Anything else is of no concern.
 /// Only the words straight after the nickname count, for a user writes topics and reasons.

@@ -69,6 +69,16 @@ Stamp take_stamp(std::string_view& text) {
   return {day, time};
 }
 
+Stamp take_zoned_stamp(std::string_view& text) {
+  const Stamp stamp = take_stamp(text);
+  if (!stamp.day || !stamp.time_of_day) return stamp;
+  const std::string_view written = text.substr(0, text.find_first_of(" \t]"));
+  const std::optional<Seconds> zone = written.empty() ? std::nullopt : parse_zone(written);
+  if (!zone) return stamp;
+  text.remove_prefix(written.size());
+  return stamp_of(*stamp.day + *stamp.time_of_day - *zone);
+}
+
 std::optional<Stamp> parse_iso_time(std::string_view text) {
   const Stamp stamp = take_stamp(text);
   if (stamp.day && stamp.time_of_day) {

@@ -36,6 +36,9 @@ std::optional<Seconds> take_time_of_day(std::string_view& text);
 /// Takes a time of day with or without "2006-12-20 " before it. Empty if there is none.
 Stamp take_stamp(std::string_view& text);
 
+/// The same, but a stamp with a date may end in "Z", "+0100" or "+01:00", and comes out in UTC.
+Stamp take_zoned_stamp(std::string_view& text);
+
 /// Reads an ISO 8601 date, or date and time. A time with a zone comes out in UTC.
 std::optional<Stamp> parse_iso_time(std::string_view text);
 

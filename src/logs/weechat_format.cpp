@@ -8,6 +8,7 @@
 #include "logs/formats.h"
 #include "logs/speech.h"
 #include "logs/stamps.h"
+#include "text/utf8.h"
 
 namespace unsaid::logs {
 namespace {
@@ -37,26 +38,47 @@ Entry parse_network_line(std::string_view rest) {
           .text = rest.substr(colon + 2)};
 }
 
+/// Whether a prefix is made of signs that no nickname has, such as the arrows that many users set
+/// in place of WeeChat's own.
+bool is_sign(std::string_view prefix) {
+  constexpr std::u32string_view plain_signs = U"<>-=*!~+«»·•— ";
+  while (!prefix.empty()) {
+    const char32_t sign = text::take_character(prefix).value_or(U'?');
+    const bool is_arrow_or_shape = sign >= U'\u2190' && sign <= U'\u2BFF';
+    if (!is_arrow_or_shape && plain_signs.find(sign) == npos) return false;
+  }
+  return true;
+}
+
+/// After a sign of the user's own, only the wording tells an event. The rest may be actions or not.
+Entry parse_by_wording(std::string_view rest) {
+  if (const std::optional<Entry> movement = parse_masked_movement(rest)) return *movement;
+  const Entry entry = parse_network_line(rest);
+  return entry.kind == Kind::other ? Entry() : entry;
+}
+
 Entry parse_columns(std::string_view rest) {
   const std::size_t tab = rest.find('\t');
   // The logger's own marks, at the start and the end of a session, have no second column.
   if (tab == npos) return {.kind = rest.starts_with("****") ? Kind::other : Kind::unknown};
-  const std::string_view prefix = text::trim(rest.substr(0, tab));
+  std::string_view prefix = text::trim(rest.substr(0, tab));
   rest.remove_prefix(tab + 1);
   if (prefix == "*") return parse_action(rest);
   if (prefix == "-->") return {.kind = Kind::join, .nick = text::take_word(rest)};
   if (prefix == "<--") return parse_departure(rest);
   if (prefix == "--") return parse_network_line(rest);
   if (prefix.empty() || prefix == "=!=") return {.kind = Kind::other};
+  if (is_sign(prefix)) return parse_by_wording(rest);
+  // The logger can be set to put brackets around nicknames.
+  if (prefix.ends_with('>') && text::take_prefix(prefix, "<")) prefix.remove_suffix(1);
   return {.kind = Kind::message, .nick = without_rank(prefix), .text = rest};
 }
 
 }  // namespace
 
 Entry parse_weechat(std::string_view line) {
-  const Stamp stamp = take_stamp(line);
+  const Stamp stamp = take_zoned_stamp(line);
   if (!stamp.day) return {};
-  text::take_prefix(line, "Z");
   if (!text::take_prefix(line, "\t")) return {};
   Entry entry = parse_columns(line);
   entry.stamp = stamp;

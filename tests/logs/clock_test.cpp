@@ -41,6 +41,15 @@ TEST(Clock, TakesTheDateFromThePath) {
   }
 }
 
+TEST(Clock, TakesZonesAndSessionsFromAClientsLog) {
+  const std::string expected = "2006-12-20 23:30:00";
+  EXPECT_EQ(after_line(Format::znc, "[2006-12-21T00:30:00+0100] <ann> hi"), expected);
+  EXPECT_EQ(after_line(Format::znc, "[2006-12-20T23:30:00.123Z] <ann> hi"), expected);
+  EXPECT_EQ(after_line(Format::irssi, "2006-12-20T18:30:00-05:00 <ann> hi"), expected);
+  EXPECT_EQ(after_line(Format::weechat, "2006-12-20 23:30:00.123456Z\tann\thi"), expected);
+  EXPECT_EQ(after_line(Format::irc, "Session Start: Wed Dec 20 23:30:00 2006"), expected);
+}
+
 TEST(Clock, TellsMidnightFromAStepBack) {
   EXPECT_EQ(after("23:59 00:01"), "2006-12-21 00:01:00");
   EXPECT_EQ(after("18:00 09:00"), "2006-12-21 09:00:00");

@@ -23,6 +23,12 @@ TEST(Detect, OneLineIsEnough) {
   expect(R"({"author":"ann","text":"hi"})", Format::jsonl);
 }
 
+TEST(Detect, MarksOfASessionRaiseNoDoubt) {
+  const std::string marks = "Session Start: Wed Dec 20 12:34:56 2006\nSession Ident: #chan\n";
+  expect(marks + "[12:34] * Now talking in #chan", Format::irc);
+  expect(marks + "[12:34:56] * Now talking in #chan", Format::znc);
+}
+
 TEST(Detect, OrdinaryTextIsPlainBeyondDoubt) {
   for (const char* sample :
        {"hello", "ann: hi\nbob: hi", "10:30 works for me", "10:30 * lunch", "=== Title ===\nText",
@@ -47,6 +53,7 @@ TEST(Detect, APoorFitIsInDoubt) {
   expect("[12:34] <ann> hi\nhello", Format::irc, "only 1 of");
   expect(R"({"user":"ann","text":"hi"})", Format::jsonl, "'author'");
   expect(R"({"author":"ann","text":"hi","time":"noon"})", Format::jsonl, "'time'");
+  expect(R"({"author":"ann","text":"hi","ts":"1166618096.000200"})", Format::jsonl, "'ts'");
 }
 
 }  // namespace

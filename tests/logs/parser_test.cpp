@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include "logs/nick_list.h"
 #include "support/files.h"
 #include "text/lines.h"
 
@@ -75,6 +76,54 @@ TEST(Parser, Irc) {
            {"[25:00] <ann> hi", "?"},
            {"[12:34] <ann hi", "?"}}) {
     EXPECT_EQ(read(Format::irc, line), entry) << line;
+  }
+}
+
+TEST(Parser, StarredEventsAreNoActions) {
+  for (const auto& [rest, entry] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"* ann (~a@b) has joined #chan", "join ann"},
+           {"* @ann (~a@b) has left #chan (bye)", "leave ann"},
+           {"* ann (~a@b) Quit (Ping timeout)", "leave ann"},
+           {"* Joins: ann (~a@b)", "join ann"},
+           {"*** Quits: ann (~a@b) (bye)", "leave ann"},
+           {"*** ann (~a@b) joined", "join ann"},
+           {"* ann is now known as bob", "rename ann bob"},
+           {"* ann was kicked by bob (no)", "leave ann"},
+           {"* ann sets mode: +o bob", "other"},
+           {"* Now talking in #chan", "other"},
+           {"* Topic is 'ann (a@b) has joined'", "other"},
+           {"* ann waves", "says ann waves"},
+           {"* ann (sadly) has left the building", "says ann (sadly) has left the building"},
+           {"* ann is now known as the boss", "says ann is now known as the boss"},
+           {"<ann> * bob (a@b) Quit", "says ann * bob (a@b) Quit"}}) {
+    for (const char* colour : {"", "\00303"}) {
+      EXPECT_EQ(read(Format::irc, fmt::format("{}[12:34] {}", colour, rest)), entry) << rest;
+      EXPECT_EQ(read(Format::znc, fmt::format("{}[12:34:56] {}", colour, rest)), entry) << rest;
+    }
+  }
+}
+
+TEST(Parser, ClientsWithSettingsOfTheirUsersOwn) {
+  for (const auto& [columns, entry] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"▬▬▶\tann (a@b) has joined #chan", "join ann"},
+           {"←\tann (a@b) has quit (bye)", "leave ann"},
+           {"==\tann is now known as bob", "rename ann bob"},
+           {"⚡\tann waves", "?"},
+           {"<@ann>\thi", "says ann hi"},
+           {"Юля\thi", "says Юля hi"},
+           {"^_^\thi", "says ^_^ hi"}}) {
+    EXPECT_EQ(read(Format::weechat, "2006-12-20 12:34:56\t" + columns), entry) << columns;
+  }
+  EXPECT_EQ(read(Format::irssi, "12:34 <@ann:#chan> hi"), "says ann hi");
+  EXPECT_EQ(read(Format::irssi, "12:34  * ann:#chan waves"), "says ann waves");
+}
+
+TEST(NickList, IsReadAsPeopleSaveIt) {
+  for (const char* list : {"ann [bo]", "ann, [bo]\r\n", "\"ann\";\"[bo]\"", "@ann +[bo]",
+                           "# the regulars\nann # our op\n\n[bo]\n#"}) {
+    std::string names;
+    for_each_nickname(list, [&](std::string_view name) { names.append(name).append("|"); });
+    EXPECT_EQ(names, "ann|[bo]|") << list;
   }
 }
 
