@@ -4,6 +4,7 @@ find_path(toml_headers toml++/toml.h REQUIRED)
 unsaid_layer(config
   SOURCES
     bot_settings.cpp
+    key_depth.cpp
     settings.cpp
     settings_file.cpp
     value.cpp

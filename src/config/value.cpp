@@ -1,6 +1,7 @@
 #include "config/value.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <sstream>
 #include <utility>
@@ -8,6 +9,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include "config/key_depth.h"
 #include "io/source.h"
 #include "text/input_error.h"
 #include "text/printable.h"
@@ -24,11 +26,14 @@ void Value::read_file(const std::string& path, std::size_t limit,
                       const std::function<void(const Value&)>& read) {
   const std::unique_ptr<io::Source> source = io::open_text(path);
   const std::string content = io::read_all(*source, limit);
+  check_key_depth(content, source->name());
   toml::table top;
   try {
     top = toml::parse(content);
   } catch (const toml::parse_error& error) {
-    throw text::InputError(source->name(), error.source().begin.line, error.description());
+    std::string cause(error.description());
+    if (cause.ends_with("saw '#'")) cause += R"(; a channel's name needs quotes, as in "#room")";
+    throw text::InputError(source->name(), error.source().begin.line, cause);
   }
   read(Value({top, source->name()}, ""));
 }
@@ -82,7 +87,11 @@ std::vector<std::string> Value::texts() const {
 }
 
 std::string Value::path() const {
-  return std::filesystem::path(node_.file).parent_path() / text();
+  const std::string written = text();
+  if (!written.starts_with("~/")) return std::filesystem::path(node_.file).parent_path() / written;
+  const char* const home = std::getenv("HOME");
+  if (home == nullptr || *home == '\0') refuse("HOME is not set, so give a path without '~'");
+  return home + written.substr(1);
 }
 
 Seconds Value::duration() const {

@@ -98,6 +98,20 @@ TEST(Settings, FindPathsFromTheFilesFolder) {
   EXPECT_EQ(read("store = 'memory'").store, "memory");
 }
 
+TEST(Settings, FindPathsFromTheHomeFolder) {
+  ::setenv("HOME", "/home/ann", 1);
+  EXPECT_EQ(read("store = '~/x.db'").store, "/home/ann/x.db");
+  ::unsetenv("HOME");
+  EXPECT_THAT(refusal("store = '~/x.db'"), testing::HasSubstr("HOME is not set"));
+}
+
+TEST(Settings, DotsInTextsAndCommentsAreNoKeys) {
+  const Settings settings = read(R"(# .........
+    exempt = ["\".........", '.........', '''it's
+.........'''])");
+  EXPECT_EQ(settings.policy_for("").exempt.size(), 3);
+}
+
 TEST(Settings, NameTheLineAndTheNearestSetting) {
   EXPECT_EQ(refusal("\nmin_lenght = 3"),
             "unsaid.toml: line 2: there is no setting 'min_lenght'; the nearest is 'min_length'");
@@ -123,6 +137,11 @@ TEST(Settings, SayWhatAnIllTypedValueShouldBe) {
       {"channels = 3", "takes a table"},
       {"[channels.a]\n[channels.A]", "line 2: this channel already has a table"},
       {"\n\npreset = gentle", "line 3: "},
+      {"[channels.#a]", "needs quotes"},
+      {"channel = #a", "needs quotes"},
+      {"a.b.c.d.e.f.g.h = 1", "no setting 'a'"},
+      {"\n[a.'b'.\"c\".d.e.f.g.h.i]", "line 2: a dotted key is longer than the limit of 8 parts"},
+      {"exempt = [\"\"\"a\"\"\"\", '\\'] # it's\na.b.c.d.e.f.g.h.i = 1", "line 2: a dotted key"},
       {std::string(settings_limit + 1, '\n'), "larger than the limit"},
   };
   for (const auto& [content, message] : cases) {
