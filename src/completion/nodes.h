@@ -3,7 +3,10 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <memory>
 #include <vector>
+
+#include <boost/align/aligned_allocator_adaptor.hpp>
 
 #include "unsaid/completion.h"
 
@@ -90,7 +93,10 @@ class Nodes {
   Index allocate(std::uint32_t size);
   void resize_children(Index parent, std::uint32_t count);
 
-  std::vector<Node> slots_{Node{}};
+  // Aligned by hand. glibc 2.36 does not reuse a freed aligned block for another of the
+  // same size, so each rebuild of a changing dictionary would grow the heap.
+  std::vector<Node, boost::alignment::aligned_allocator_adaptor<std::allocator<Node>>> slots_{
+      Node{}};
   std::array<std::vector<Index>, 22> spare_runs_;  // Of 2 to the power of the index slots.
 };
 
