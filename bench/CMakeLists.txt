@@ -11,6 +11,7 @@ unsaid_executable(complete_workload SOURCES complete_workload.cpp LINK unsaid::t
 unsaid_rival(dense_trie unsaid::text)
 unsaid_executable(changing_names SOURCES changing_names.cpp LINK unsaid::completion)
 unsaid_executable(irc_load SOURCES irc_load.cpp LINK unsaid::io)
+unsaid_executable(irc_churn SOURCES irc_churn.cpp LINK unsaid::io)
 unsaid_executable(council_load SOURCES council_load.cpp LINK unsaid::io)
 unsaid_executable(module_load SOURCES module_load.cpp LINK unsaid::io)
 add_dependencies(module_load plugins)

@@ -25,11 +25,17 @@ namespace {
 struct Runner {
   std::string label;
   std::vector<char*> argv;
-  std::vector<double> seconds;  // Ascending.
+  std::vector<double> seconds;      // Ascending.
+  std::vector<double> cpu_seconds;  // Ascending.
   long peak_kib = 0;
 
   double median() const { return seconds[seconds.size() / 2]; }
+  double median_cpu() const { return cpu_seconds[cpu_seconds.size() / 2]; }
 };
+
+double seconds_in(timeval time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
 
 std::vector<Runner> parse_runners(std::span<char*> words) {
   std::vector<Runner> runners;
@@ -65,16 +71,18 @@ void run_once(Runner& runner) {
   }
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   runner.seconds.insert(std::ranges::upper_bound(runner.seconds, taken.count()), taken.count());
+  const double cpu = seconds_in(usage.ru_utime) + seconds_in(usage.ru_stime);
+  runner.cpu_seconds.insert(std::ranges::upper_bound(runner.cpu_seconds, cpu), cpu);
   runner.peak_kib = std::max(runner.peak_kib, usage.ru_maxrss);
 }
 
 void print_table(const std::vector<Runner>& runners) {
-  fmt::print("| Program | Median | Range | Peak memory | Times the first |\n");
-  fmt::print("| --- | ---: | ---: | ---: | ---: |\n");
+  fmt::print("| Program | Median | Range | CPU time | Peak memory | Times the first |\n");
+  fmt::print("| --- | ---: | ---: | ---: | ---: | ---: |\n");
   for (const Runner& runner : runners) {
-    fmt::print("| {} | {:.3g} s | {:.3g} to {:.3g} s | {:.0f} MB | {:.2f} |\n", runner.label,
-               runner.median(), runner.seconds.front(), runner.seconds.back(),
-               static_cast<double>(runner.peak_kib) * 1024 / 1e6,
+    fmt::print("| {} | {:.3g} s | {:.3g} to {:.3g} s | {:.3g} s | {:.0f} MB | {:.2f} |\n",
+               runner.label, runner.median(), runner.seconds.front(), runner.seconds.back(),
+               runner.median_cpu(), static_cast<double>(runner.peak_kib) * 1024 / 1e6,
                runner.median() / runners.front().median());
   }
 }
