@@ -5,6 +5,8 @@
 
 #include <array>
 
+#include <fmt/core.h>
+
 #include "bot/control_socket.h"
 #include "console/editor.h"
 #include "console/exchange.h"
@@ -48,8 +50,10 @@ void run_script(const Options& options) {
     if (ended) piece = "\n";
     while (const auto line = splitter.take(piece)) {
       ++number;
-      if (line->too_long)
-        throw text::InputError(input->name(), number, "is too long for a command");
+      if (line->too_long) {
+        throw text::InputError(input->name(), number,
+                               fmt::format("a command has at most {} bytes", bot::command_limit));
+      }
       const std::string_view command = text::trim(text::without_bom(line->text));
       try {
         if (!command.empty() && !perform(options, command, false)) return;

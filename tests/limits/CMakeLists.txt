@@ -1,0 +1,5 @@
+# Each stated limit, at its figure and one past it. docs/limits.md lists them.
+unsaid_test(limits
+  SOURCES commands_test.cpp irc_test.cpp services_test.cpp ../bot/running_bot.cpp ../guard/stage.cpp
+  LINK http_test_support unsaid::guard)
+add_dependencies(limits_test unsaid)
