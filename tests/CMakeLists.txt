@@ -4,6 +4,9 @@ include(GoogleTest)
 
 add_custom_target(threaded_tests)
 
+# Under a sanitizer, optimising the tests' own code takes far longer than it saves.
+add_compile_options($<$<CONFIG:Debug>:-O0>)
+
 # unsaid_test(NAME [THREADED] [TOGETHER filter] SOURCES file... [LINK target...])
 #
 # THREADED tests also run under ThreadSanitizer. Properties get the same seed on every run.

@@ -1,0 +1,46 @@
+// The public Judge under the chat rules. A line "+NAME" adds a nickname, "-NAME" removes one, and
+// any other is a message.
+
+#include "r9k/chat/fold.h"
+#include "r9k/reference.h"
+#include "support/harness.h"
+#include "text/lines.h"
+#include "text/utf8.h"
+#include "unsaid/r9k.h"
+
+namespace unsaid::fuzz {
+namespace {
+
+std::string folded(std::string_view text) {
+  std::string out;
+  r9k::chat::fold(text, out);
+  return out;
+}
+
+}  // namespace
+
+void run(std::string_view input) {
+  Judge judge(Rules::chat, Secret{});
+  test::ReferenceJudge reference(Rules::chat);
+  test::Names names;
+  while (!input.empty()) {
+    std::string_view line = text::take_line(input);
+    if (text::take_prefix(line, "+")) {
+      judge.add_nickname(line);
+      names.insert(folded(line));
+    } else if (text::take_prefix(line, "-")) {
+      judge.remove_nickname(line);
+      names.erase(folded(line));
+    } else {
+      const std::string normal = judge.normalise(line);
+      require(text::is_valid_utf8(normal), "a normalised line is UTF-8");
+      require(normal == text::trim(normal) && normal.find("  ") == std::string::npos,
+              "spaces are collapsed and trimmed");
+      require_equal(normal, test::reference_normalise(Rules::chat, line, names),
+                    "the normalised line is the reference's");
+      require(judge.judge(line) == reference.judge(line, names), "the verdict is the reference's");
+    }
+  }
+}
+
+}  // namespace unsaid::fuzz
