@@ -26,7 +26,7 @@ Parameter parameter_of(const cli::Option& option) {
   if (!option.choices.empty()) {
     parameter.takes = Takes::choice;
     parameter.value = fmt::format("{}", fmt::join(option.choices, "|"));
-  } else if (value == "FILE" || value == "DIR" || value == "STORE" || value.ends_with(".html")) {
+  } else if (value == "FILE" || value == "DIR" || value == "STORE") {
     parameter.takes = Takes::file;
   } else if (!std::holds_alternative<bool*>(option.target)) {
     parameter.takes = Takes::other;

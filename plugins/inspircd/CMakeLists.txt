@@ -9,8 +9,8 @@ unsaid_layer(plugin
     mirror.cpp
     office.cpp
     room.cpp
-    snapshot.cpp
-  PUBLIC unsaid::guard
+    setup.cpp
+  PUBLIC unsaid::config unsaid::irc unsaid::store
   PRIVATE Threads::Threads)
 
 find_path(INSPIRCD_INCLUDE_DIR inspircd.h PATH_SUFFIXES inspircd DOC "InspIRCd 3's headers")

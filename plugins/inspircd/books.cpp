@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "moderation/live_strikes.h"
+#include "store/sqlite_sync.h"
+
 namespace unsaid::plugin {
 
 Books::Books(std::string address, Rules rules)
@@ -84,7 +87,7 @@ Verdict Books::record(const Errand& errand) {
 void Books::strike(Errand& errand) {
   const auto& offence = std::get<Strike>(errand.kind);
   store_->update_standing(errand.channel->key, offence.person, [&](moderation::Standing& standing) {
-    strike_at(errand.channel->policy, standing, offence.date);
+    strike_live(errand.channel->policy, standing, offence.date);
   });
   // Only a file takes changes back if a later one fails.
   if (!is_file_) errand.kind = Done{};
@@ -102,7 +105,7 @@ void Books::write_held() {
 void Books::tidy(Time now) {
   // Left to itself, SQLite waits for a thousand pages, and a line would wait for them to be synced.
   if (copies_.empty() && held_.empty() && std::exchange(needs_checkpoint_, false)) {
-    store::Database(address_).execute("PRAGMA wal_checkpoint(PASSIVE)");
+    store::sync_store_file(address_);
   }
 
   std::erase_if(views_, [](const auto& entry) { return entry.second.terms.expired(); });
@@ -117,10 +120,10 @@ void Books::tidy(Time now) {
 
 void Books::copy_some() {
   auto& [channel, copy, reader] = copies_.front();
-  std::unique_ptr<Snapshot> snapshot;
+  std::unique_ptr<store::Snapshot> snapshot;
   try {
     if (is_file_) {
-      if (!reader) reader = std::make_unique<SnapshotReader>(address_, channel);
+      if (!reader) reader = std::make_unique<store::SnapshotReader>(address_, channel);
       if (reader->step()) return;
       snapshot = reader->take();
     }

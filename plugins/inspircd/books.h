@@ -9,6 +9,7 @@
 
 #include "plugin/errand.h"
 #include "plugin/held_lines.h"
+#include "store/address.h"
 #include "store/store.h"
 
 namespace unsaid::plugin {
@@ -47,7 +48,7 @@ class Books {
   struct Copying {
     std::string channel;
     Copy copy;
-    std::unique_ptr<SnapshotReader> reader;
+    std::unique_ptr<store::SnapshotReader> reader;
   };
 
   store::ChannelHistory& history(const std::shared_ptr<const Terms>& channel);
@@ -58,7 +59,7 @@ class Books {
 
   std::string address_;
   std::unique_ptr<store::Store> store_;
-  bool is_file_ = store_->is_durable() && address_.find("://") == std::string::npos;
+  bool is_file_ = store::kind_of_store(address_) == store::StoreKind::file;
   bool needs_checkpoint_ = false;
   HeldLines held_;
   std::map<std::string, View> views_;

@@ -14,7 +14,7 @@ constexpr const char* too_slow = "the store is busy or slow, and did not answer 
 
 Clerk::Clerk(const std::string& address, Rules rules, std::chrono::milliseconds wait)
     : allowance_(wait) {
-  if (address == "memory") {
+  if (store::kind_of_store(address) == store::StoreKind::memory) {
     fingerprinter_.emplace(memory_.emplace(address, rules).secret());
     return;
   }

@@ -8,7 +8,7 @@
 
 #include "irc/clock.h"
 #include "moderation/standing.h"
-#include "plugin/snapshot.h"
+#include "store/sqlite_snapshot.h"
 
 namespace unsaid::plugin {
 
@@ -40,7 +40,7 @@ struct Strike {
 
 /// Reads the whole channel, with all that earlier errands did. The result is null if it cannot.
 struct Copy {
-  std::promise<std::unique_ptr<Snapshot>> snapshot;
+  std::promise<std::unique_ptr<store::Snapshot>> snapshot;
 };
 
 /// What is left of an errand that must not be done again.
@@ -50,19 +50,8 @@ struct Errand {
   std::shared_ptr<const Terms> channel;
   Line line;
   std::variant<Remember, Consult, Strike, Copy, Done> kind;
-  bool in_bulk =
-      false;  ///< The channel is busy, so the line may be among the HeldLines for a time.
+  /// The channel is busy, so the line may be among the HeldLines for a time.
+  bool in_bulk = false;
 };
-
-/// moderation::strike for a clock with fractions: a mute is never shorter than it is said to be,
-/// and a warning silences nobody.
-inline moderation::Sanction strike_at(const moderation::Policy& policy,
-                                      moderation::Standing& standing, irc::Date date) {
-  const Time now = std::chrono::floor<Seconds>(date);
-  if (standing.is_muted(now)) return {};
-  const auto sanction = moderation::strike(policy, standing, std::chrono::ceil<Seconds>(date));
-  if (sanction.kind == moderation::Sanction::Kind::warning) standing.muted_until = now;
-  return sanction;
-}
 
 }  // namespace unsaid::plugin

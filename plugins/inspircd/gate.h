@@ -7,24 +7,11 @@
 #include <string>
 #include <string_view>
 
-#include "config/settings.h"
 #include "plugin/alarm.h"
 #include "plugin/room.h"
+#include "plugin/setup.h"
 
 namespace unsaid::plugin {
-
-struct Setup {
-  static constexpr std::chrono::milliseconds usual_wait{100};
-  static constexpr std::chrono::milliseconds longest_wait{60'000};
-
-  /// Takes the values of the tag `<unsaid>`, each empty if it is not given, and reads the settings
-  /// file. Throws text::InputError.
-  static Setup read(const std::string& store, const std::string& config, const std::string& wait);
-
-  std::string store;
-  config::Settings settings;
-  std::chrono::milliseconds wait = usual_wait;
-};
 
 /// The whole module, but for the server's own types. It is for the server's thread, and no call
 /// waits on the store for longer than the setup allows.

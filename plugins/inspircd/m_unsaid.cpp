@@ -6,12 +6,13 @@
 #include <modules/exemption.h>
 
 #include "plugin/gate.h"
-#include "store/redis/address.h"
+#include "store/address.h"
 #include "text/printable.h"
 
 namespace {
 
 namespace plugin = unsaid::plugin;
+using unsaid::moderation::Exemption;
 
 unsaid::irc::Instant instant() {
   return std::chrono::steady_clock::now();
@@ -30,7 +31,8 @@ plugin::Setup read_setup(ConfigTag& tag) {
   const ServerConfig::ServerPaths& paths = ServerInstance->Config->Paths;
   const std::string store = tag.getString("store");
   const std::string config = tag.getString("config");
-  const bool is_path = !store.empty() && store != "memory" && !unsaid::store::redis::is_url(store);
+  const bool is_path =
+      !store.empty() && unsaid::store::kind_of_store(store) == unsaid::store::StoreKind::file;
   return plugin::Setup::read(is_path ? paths.PrependData(store) : store,
                              config.empty() ? "" : paths.PrependConfig(config),
                              tag.getString("wait"));
@@ -183,10 +185,10 @@ class ModuleUnsaid final : public Module, public Timer {
     }
 
     const ModResult exemption = CheckExemption::Call(exemptions_, user, channel, "unsaid");
-    if (exemption == MOD_RES_DENY) speaker.exemption = plugin::Exemption::refused;
+    if (exemption == MOD_RES_DENY) speaker.exemption = Exemption::refused;
     if (exemption == MOD_RES_ALLOW ||
         (!speaker.remote && user->IsOper() && user->HasPrivPermission("channels/ignore-unsaid"))) {
-      speaker.exemption = plugin::Exemption::granted;
+      speaker.exemption = Exemption::granted;
     }
     return speaker;
   }

@@ -16,7 +16,7 @@ std::optional<Finding> Mirror::look_up(const Line& line, const std::string& pers
   renew(now);
   if (!current_) return std::nullopt;
 
-  const Snapshot& snapshot = *current_->snapshot;
+  const store::Snapshot& snapshot = *current_->snapshot;
   const std::optional<Seconds> remember = terms_->policy.remember;
   const auto is_known = [&](Fingerprint form) {
     const std::optional<Time> said = snapshot.last_said(form);

@@ -44,8 +44,8 @@ class Mirror {
  private:
   struct Image {
     irc::Instant asked;
-    std::future<std::unique_ptr<Snapshot>> coming;
-    std::unique_ptr<Snapshot> snapshot;
+    std::future<std::unique_ptr<store::Snapshot>> coming;
+    std::unique_ptr<store::Snapshot> snapshot;
     std::shared_ptr<store::TimedLines> lines;
     std::unique_ptr<store::ChannelHistory> history;
     std::map<std::string, moderation::Standing> standings;

@@ -4,17 +4,19 @@
 
 #include <fmt/core.h>
 
-#include "guard/examiner.h"
+#include "irc/features.h"
+#include "moderation/live_strikes.h"
+#include "moderation/reason_text.h"
 
 namespace unsaid::plugin {
 namespace {
 
 using moderation::Reason;
 
-std::string_view cause_of(Reason reason) {
-  if (reason == Reason::flood) return "You keep sending that line";
-  if (reason == Reason::raid) return "Several people have just sent that line";
-  return "That line has been said before";
+std::string sentence_for(Reason reason) {
+  std::string sentence(cause_of(reason));
+  sentence.front() += 'A' - 'a';
+  return sentence + '.';
 }
 
 }  // namespace
@@ -39,39 +41,27 @@ std::optional<std::string> Room::judge(const Speaker& speaker, std::string_view 
   batch_.start().add(text);
   Line line = batch_.run(members_.nicknames(now.instant), clerk_.fingerprinter()).front();
   line.time = std::chrono::floor<Seconds>(now.date);
-  const std::string person = guard::person_of(speaker.user);
+  const std::string person = moderation::person_of(speaker.user);
   const auto assess = [&](Verdict history) {
     if (!screen_->must_assess(history)) return Reason::unsaid;
     return screen_->assess({person, false, line, history}, screen_->wording(batch_, 0));
   };
 
-  if (const bool exempt = is_exempt(speaker, person); exempt || speaker.remote) {
+  const bool exempt =
+      is_exempt(*screen_, speaker.user, irc::has(speaker.user.modes, 'o'), speaker.exemption);
+  if (exempt || speaker.remote) {
     remember(line, mirror_->count(now.instant));
     if (!exempt) assess(Verdict::keep);  // A raid can come through several servers.
     return std::nullopt;
   }
 
   const auto [standing, history] = find(line, person, now.instant);
-  if (standing.is_muted(line.time)) {
-    const Seconds left = standing.muted_until - std::chrono::ceil<Seconds>(now.date);
-    return fmt::format("You are muted for another {}.",
-                       text::format_duration(std::max(left, Seconds(1))));
+  if (const Seconds left = mute_left(standing, now.date); left > Seconds(0)) {
+    return fmt::format("You are muted for another {}.", text::format_duration(left));
   }
   const Reason reason = assess(history);
   if (moderation::verdict_of(reason) == Verdict::keep) return std::nullopt;
   return punish(person, standing, reason, now.date);
-}
-
-bool Room::is_exempt(const Speaker& speaker, const std::string& person) const {
-  const irc::User& user = speaker.user;
-  const moderation::Policy& policy = terms_->policy;
-  const bool by_mode = (policy.exempt_ops && user.modes.find('o') != std::string::npos) ||
-                       (policy.exempt_voiced && user.modes.find('v') != std::string::npos) ||
-                       (policy.exempt_bots && user.bot);
-  return speaker.exemption == Exemption::granted ||
-         (speaker.exemption == Exemption::unstated && by_mode) ||
-         (policy.exempt_services && user.service) || screen_->is_exempt(user.nick) ||
-         screen_->is_exempt(person) || (!user.account.empty() && screen_->is_exempt(user.account));
 }
 
 /// Also has the line remembered, unless its author is muted.
@@ -100,13 +90,13 @@ void Room::remember(const Line& line, bool busy) {
 std::string Room::punish(const std::string& person, moderation::Standing standing, Reason reason,
                          irc::Date date) {
   // The store repeats this on its latest standing, so servers that share it count a strike once.
-  const moderation::Sanction sanction = strike_at(terms_->policy, standing, date);
+  const moderation::Sanction sanction = strike_live(terms_->policy, standing, date);
   mirror_->note(person, standing);
   clerk_.post({terms_, {}, Strike{person, date}});
   if (sanction.kind == moderation::Sanction::Kind::warning) {
-    return fmt::format("{}. This is a warning: repeats earn a mute.", cause_of(reason));
+    return fmt::format("{} This is a warning: repeats earn a mute.", sentence_for(reason));
   }
-  return fmt::format("{}. You are muted for {}.", cause_of(reason),
+  return fmt::format("{} You are muted for {}.", sentence_for(reason),
                      text::format_duration(sanction.duration));
 }
 

@@ -1,25 +1,22 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "config/settings.h"
-#include "guard/members.h"
 #include "irc/user.h"
+#include "moderation/members.h"
+#include "moderation/person.h"
 #include "moderation/screen.h"
 #include "plugin/mirror.h"
 
 namespace unsaid::plugin {
 
-/// What the server's own settings say about exempting somebody.
-enum class Exemption : std::uint8_t { unstated, granted, refused };
-
 struct Speaker {
   irc::User user;  ///< Its `modes` have 'o' for a half-op and above, and 'v' for a voice.
-  Exemption exemption = Exemption::unstated;
+  moderation::Exemption exemption = moderation::Exemption::unstated;
   bool remote = false;  ///< Their own server has judged the line, so it is only remembered.
 };
 
@@ -32,7 +29,7 @@ class Room {
   /// Takes up changed settings. The rules must be the same.
   void configure(const config::Settings& settings);
 
-  guard::Members& members() { return members_; }
+  moderation::Members& members() { return members_; }
 
   /// Returns why a line must reach nobody, in words for its author, or nothing if it may pass.
   /// Throws store::StoreError if it cannot tell.
@@ -41,7 +38,6 @@ class Room {
   void tick(irc::Instant now) { mirror_->expire(now); }
 
  private:
-  bool is_exempt(const Speaker& speaker, const std::string& person) const;
   Finding find(const Line& line, const std::string& person, irc::Instant now);
   void remember(const Line& line, bool busy);
   std::string punish(const std::string& person, moderation::Standing standing,
@@ -49,7 +45,7 @@ class Room {
 
   Clerk& clerk_;
   std::string key_;
-  guard::Members members_;
+  moderation::Members members_;
   r9k::Batch batch_;
   std::shared_ptr<const Terms> terms_;
   std::unique_ptr<moderation::Screen> screen_;

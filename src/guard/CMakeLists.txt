@@ -10,12 +10,12 @@ unsaid_layer(guard
     delegate.cpp
     examiner.cpp
     guard.cpp
-    members.cpp
     mute_book.cpp
     people_commands.cpp
     reply.cpp
     room.cpp
     room_rulings.cpp
+    room_sanctions.cpp
     status_commands.cpp
     warden.cpp
   PUBLIC unsaid::completion unsaid::config unsaid::council unsaid::irc unsaid::store)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "guard/commands.h"
+#include "moderation/reason_text.h"
 #include "text/input_error.h"
 #include "text/printable.h"
 
@@ -40,7 +41,7 @@ Row change(const Call& call, Room& room, Override kind, const std::string& value
     throw InputError(fmt::format("{} is not among those that '{} {}' lists", text::quote(value),
                                  store::override_names[kind], room.name()));
   }
-  room.examiner().configure();
+  room.examiner().read_overrides();
   return {fmt::format("{}: {}{}", room.name(), changed ? "" : "already ", deed),
           {{"channel", room.name()}, {"changed", changed}}};
 }
@@ -74,7 +75,7 @@ Rows set_paused(const Call& call, bool paused) {
 Rows check(const Call& call) {
   Examiner& examiner = call.room().examiner();
   const moderation::Reason reason = examiner.rehearse(examiner.read(call.text));
-  const std::string verdict = moderation::verdict_of(reason) == Verdict::keep ? "keep" : "block";
+  const std::string verdict(moderation::verdict_names[verdict_of(reason)]);
   const std::string reason_name(moderation::reason_names[reason]);
   const std::string normalised(examiner.normalised());
   return {{fmt::format("{} ({}): {}", verdict, reason_name, normalised),

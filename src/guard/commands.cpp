@@ -65,12 +65,9 @@ const Command& command_named(std::string_view name) {
 
 /// The member list is the authority, so a nickname carries nothing from its last holder.
 bool is_op(Guard& guard, const irc::User& user, Room& room) {
-  const irc::Channel* const channel = room.warden().channel();
-  if (channel == nullptr) return false;
-  const irc::Client& client = *guard.context().client;
-  const irc::User* const member = client.roster().member(*channel, user.nick);
+  const irc::User* const member = room.warden().member(user.nick);
   return member != nullptr && member->user == user.user && member->host == user.host &&
-         client.features().is_operator(member->modes);
+         guard.context().client->features().is_operator(member->modes);
 }
 
 bool is_op_anywhere(Guard& guard, const irc::User& user) {

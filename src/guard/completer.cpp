@@ -50,8 +50,8 @@ Completion complete(Guard& guard, std::string_view line) {
     }
   } else if (parameter == "NICK" || parameter == "TEXT") {
     text::take_word(before);
-    if (Room* const room = guard.room(text::take_word(before))) {
-      return complete_from(room->examiner().members().dictionary(), word);
+    if (const Room* const room = guard.room(text::take_word(before))) {
+      return complete_from(room->present(), word);
     }
   }
   return complete_from(words, word);

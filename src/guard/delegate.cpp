@@ -100,10 +100,8 @@ void Delegate::revoke(std::string_view nick) {
 }
 
 bool Delegate::is_in_sight(std::string_view nick) const {
-  return std::ranges::any_of(rooms_, [&](Room& room) {
-    const irc::Channel* const channel = room.warden().channel();
-    return channel != nullptr && context_.client->roster().member(*channel, nick) != nullptr;
-  });
+  return std::ranges::any_of(rooms_,
+                             [&](Room& room) { return room.warden().member(nick) != nullptr; });
 }
 
 /// Subjects come from us or from a good member, and all good members have the same channels.

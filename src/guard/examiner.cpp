@@ -3,31 +3,31 @@
 #include <algorithm>
 #include <iterator>
 
-#include "text/spelling.h"
-
 namespace unsaid::guard {
-
-std::string person_of(const irc::User& user) {
-  return text::lower_ascii(user.account.empty() ? user.user + "@" + user.host
-                                                : "$a:" + user.account);
-}
 
 Examiner::Examiner(Context& context, std::string key)
     : context_(context),
       key_(std::move(key)),
       members_(context.settings.rules),
       batch_(context.settings.rules) {
+  read_overrides();
+}
+
+void Examiner::read_overrides() {
+  using store::Override;
+  store::Ledger& ledger = context_.store.ledger();
+  allowed_ = ledger.overrides(key_, Override::allow);
+  exempted_ = ledger.overrides(key_, Override::exempt);
+  paused_ = !ledger.overrides(key_, Override::pause).empty();
   configure();
 }
 
 void Examiner::configure() {
-  using store::Override;
-  store::Ledger& ledger = context_.store.ledger();
   moderation::Policy policy = context_.settings.policy_for(key_);
-  std::ranges::move(ledger.overrides(key_, Override::allow),
-                    std::back_inserter(policy.allowed_phrases));
-  std::ranges::move(ledger.overrides(key_, Override::exempt), std::back_inserter(policy.exempt));
-  paused_ = !ledger.overrides(key_, Override::pause).empty();
+  std::ranges::copy(allowed_, std::back_inserter(policy.allowed_phrases));
+  std::ranges::copy(exempted_, std::back_inserter(policy.exempt));
+  // A change to something else must not start the flood counts afresh.
+  if (screen_ && screen_->policy() == policy) return;
   members_.set_common_words(policy.common_words);
   history_ = context_.store.history(key_, policy.remember);
   screen_ = std::make_unique<moderation::Screen>(context_.settings.rules, std::move(policy));
@@ -54,12 +54,7 @@ moderation::Reason Examiner::rehearse(const Reading& reading) {
 
 bool Examiner::is_exempt(const irc::User& user) const {
   const bool op = context_.client && context_.client->features().is_operator(user.modes);
-  const moderation::Policy& rules = policy();
-  return (op && rules.exempt_ops) || (irc::has(user.modes, 'v') && rules.exempt_voiced) ||
-         (user.service && rules.exempt_services) || (user.bot && rules.exempt_bots) ||
-         (!rules.exempt.empty() &&
-          (screen_->is_exempt(user.nick) || screen_->is_exempt(person_of(user)) ||
-           (!user.account.empty() && screen_->is_exempt(user.account))));
+  return moderation::is_exempt(*screen_, user, op);
 }
 
 }  // namespace unsaid::guard

@@ -1,18 +1,18 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "guard/context.h"
-#include "guard/members.h"
+#include "moderation/members.h"
+#include "moderation/person.h"
 #include "moderation/screen.h"
 
 namespace unsaid::guard {
 
-/// How a person is known: "$a:account", or else "user@host".
-std::string person_of(const irc::User& user);
+using moderation::person_of;
 
 /// A line as it was when it was said, ready to be looked up.
 struct Reading {
@@ -26,12 +26,15 @@ class Examiner {
   /// `key` is the channel's name in the store. `context` must outlive it.
   Examiner(Context& context, std::string key);
 
-  /// Takes up changed settings or overrides.
+  /// Takes up changed overrides.
+  void read_overrides();
+
+  /// Takes up changed settings. It does not touch the store.
   void configure();
 
   const moderation::Policy& policy() const { return screen_->policy(); }
   bool paused() const { return paused_; }
-  Members& members() { return members_; }
+  moderation::Members& members() { return members_; }
   store::ChannelHistory& history() { return *history_; }
 
   /// Normalises a line. It does not touch the store.
@@ -51,10 +54,12 @@ class Examiner {
  private:
   Context& context_;
   std::string key_;
-  Members members_;
+  moderation::Members members_;
   r9k::Batch batch_;
   std::unique_ptr<moderation::Screen> screen_;
   std::unique_ptr<store::ChannelHistory> history_;
+  std::vector<std::string> allowed_;
+  std::vector<std::string> exempted_;
   bool paused_ = false;
 };
 

@@ -60,10 +60,11 @@ void Guard::connected(irc::Now now) {
 }
 
 void Guard::disconnected(irc::Now now) {
+  context_.now = now;
   settle();
   context_.client.reset();
   if (delegate_) delegate_->lose_sight();
-  for (Room& each : rooms_) each.examiner().members().depart_all(now.instant);
+  for (Room& each : rooms_) each.lose_members();
   tick(now);
 }
 

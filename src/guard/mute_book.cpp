@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "guard/colleagues.h"
-#include "guard/examiner.h"
 #include "irc/mute_syntax.h"
+#include "moderation/person.h"
 
 namespace unsaid::guard {
 
@@ -259,7 +259,8 @@ MuteBook::Iterator MuteBook::disown(Iterator entry) {
 const irc::User* MuteBook::member(const store::Mute& mute, const irc::Channel& channel) const {
   const auto found = channel.members.find(irc::fold(mute.nick, context_.case_mapping()));
   // Somebody else may have the nickname by now.
-  const bool same = found != channel.members.end() && person_of(found->second) == mute.person;
+  const bool same =
+      found != channel.members.end() && moderation::person_of(found->second) == mute.person;
   return same ? &found->second : nullptr;
 }
 

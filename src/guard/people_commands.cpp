@@ -6,6 +6,7 @@
 
 #include "guard/commands.h"
 #include "guard/council_rows.h"
+#include "moderation/live_strikes.h"
 #include "text/input_error.h"
 #include "text/printable.h"
 #include "text/spelling.h"
@@ -14,11 +15,6 @@ namespace unsaid::guard {
 namespace {
 
 using text::InputError;
-
-const irc::User* member_named(const Context& context, Room& room, std::string_view nick) {
-  const irc::Channel* const channel = room.warden().channel();
-  return channel == nullptr ? nullptr : context.client->roster().member(*channel, nick);
-}
 
 const Offence* last_offence(const Room& room, const std::function<bool(const irc::User&)>& is_by) {
   const Offence* last = nullptr;
@@ -56,9 +52,7 @@ bool is_before_council(const Context& context, Room& room, const std::string& pe
 
 Row standing_row(const Context& context, Room& room, const Subject& subject) {
   const moderation::Standing standing = standing_of(context, room, subject.person);
-  const bool muted = standing.is_muted(context.time());
-  const Seconds left =
-      muted ? std::max(Seconds(1), standing.muted_until - context.next_second()) : Seconds(0);
+  const Seconds left = mute_left(standing, context.now.date);
   const bool exempt = subject.member != nullptr && room.examiner().is_exempt(*subject.member);
 
   moderation::Standing future = standing;
@@ -68,10 +62,11 @@ Row standing_row(const Context& context, Room& room, const Subject& subject) {
                             ? "the next strike mutes for " + text::format_duration(next.duration)
                             : "the next strike is a warning";
   if (exempt) outlook = "exempt";
-  return {fmt::format("{} ({}) in {}: {}; {}; {}", subject.nick, subject.person, room.name(),
-                      text::counted(standing.strikes, "strike"),
-                      muted ? "muted for another " + text::format_duration(left) : "not muted",
-                      outlook),
+  return {fmt::format(
+              "{} ({}) in {}: {}; {}; {}", subject.nick, subject.person, room.name(),
+              text::counted(standing.strikes, "strike"),
+              left > Seconds(0) ? "muted for another " + text::format_duration(left) : "not muted",
+              outlook),
           {{"type", "standing"},
            {"channel", room.name()},
            {"nick", subject.nick},
@@ -118,7 +113,7 @@ Subject subject_of(const Call& call) {
   const auto is_them = [&](std::string_view nick) {
     return irc::same_name(nick, call.word, call.context().case_mapping());
   };
-  if (const irc::User* const member = member_named(call.context(), room, call.word)) {
+  if (const irc::User* const member = room.warden().member(call.word)) {
     if (member->host.empty()) throw std::runtime_error("the server has yet to say who that is");
     return {member->nick, person_of(*member), member};
   }
@@ -161,7 +156,7 @@ Rows strikes(const Call& call) {
   Rows rows;
   for (Room* const room : call.rooms) {
     // A channel is named to its members only, as it may be secret.
-    const irc::User* const member = member_named(call.context(), *room, user->nick);
+    const irc::User* const member = room->warden().member(user->nick);
     if (member == nullptr && !call.channel_named) continue;
     const Subject subject{user->nick, person_of(member == nullptr ? *user : *member), member};
     rows.push_back(standing_row(call.context(), *room, subject));

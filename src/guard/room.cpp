@@ -7,21 +7,15 @@
 
 #include "guard/colleagues.h"
 #include "irc/mute_syntax.h"
-#include "text/input_error.h"
+#include "moderation/reason_text.h"
+#include "text/utf8.h"
 
 namespace unsaid::guard {
 namespace {
 
 using moderation::Reason;
-using moderation::Sanction;
 
 constexpr std::size_t rename_limit = 1000;
-
-std::string_view cause_of(Reason reason) {
-  if (reason == Reason::flood) return "you keep sending that line";
-  if (reason == Reason::raid) return "several people have just sent that line";
-  return "that line has been said before";
-}
 
 }  // namespace
 
@@ -45,21 +39,21 @@ void Room::follow(const irc::Joined& /*event*/) {
 }
 
 void Room::follow(const irc::Left& /*event*/) {
-  examiner_.members().depart_all(context_.now.instant);
+  lose_members();
 }
 
 void Room::follow(const irc::Arrived& event) {
-  examiner_.members().arrive(event.nick);
+  arrive(event.nick);
 }
 
 void Room::follow(const irc::Departed& event) {
-  examiner_.members().depart(event.nick, context_.now.instant);
+  depart(event.nick);
   book_.rename(event.nick, "");
 }
 
 void Room::follow(const irc::Renamed& event) {
-  examiner_.members().depart(event.from, context_.now.instant);
-  examiner_.members().arrive(event.to);
+  depart(event.from);
+  arrive(event.to);
   book_.rename(event.from, event.to);
   // Otherwise an offender could pass for a bystander, whom no mask may take in.
   const auto rename = [&](irc::User& author) {
@@ -90,9 +84,25 @@ void Room::follow(const irc::ListShrank& /*event*/) {
   warden_.list_has_room();
 }
 
+void Room::arrive(const std::string& nick) {
+  examiner_.members().arrive(nick);
+  if (text::is_valid_utf8(nick)) present_.insert(nick);
+}
+
+void Room::depart(const std::string& nick) {
+  examiner_.members().depart(nick, context_.now.instant);
+  present_.erase(nick);
+}
+
+void Room::lose_members() {
+  examiner_.members().depart_all(context_.now.instant);
+  present_ = completion::Dictionary(completion::Case::ignore);
+}
+
 void Room::judge() {
   for (const std::string& person : released_) end_standing_mute(person);
-  released_.clear();
+  // Unlike lines, these are tried again after a commit that fails.
+  if (!released_.empty()) effects_.emplace_back([this] { released_.clear(); });
   if (heard_.empty()) return;
   std::vector<Line> lines(heard_.size());
   std::ranges::transform(heard_, lines.begin(),
@@ -109,140 +119,6 @@ void Room::judge() {
     const std::string outcome = blocked ? punish(said, reason) : "";
     if (context_.watched) report(said, reason, outcome);
   }
-}
-
-std::string Room::punish(const irc::Said& said, Reason reason) {
-  if (examiner_.paused()) return "paused";
-  if (context_.council != nullptr) return "put to the vote";
-  if (!context_.dry_run() && warden_.has_ops()) redact(said, reason);
-
-  const std::string person = person_of(said.author);
-  Sanction sanction;
-  const moderation::Standing standing =
-      context_.standings().update_standing(key_, person, [&](moderation::Standing& latest) {
-        sanction = latest.is_muted(context_.time())
-                       ? Sanction()
-                       : moderation::strike(examiner_.policy(), latest, context_.next_second());
-        // A warning silences nobody, not even for the rest of this second.
-        if (sanction.kind == Sanction::Kind::warning) latest.muted_until = context_.time();
-      });
-  // Lines that were on their way earn nothing more. But they may have slipped past a narrow mask.
-  const bool already_muted = sanction.kind == Sanction::Kind::none;
-  if (already_muted && (context_.dry_run() || is_covered(said.author))) return "already muted";
-
-  note_offence(said);
-  if (already_muted) {
-    return impose(said, standing.muted_until, standing.muted_until - context_.time(), reason);
-  }
-
-  ++strikes_given_;
-  std::string outcome = "would be warned";
-  if (sanction.kind == Sanction::Kind::mute) {
-    outcome = impose(said, standing.muted_until, sanction.duration, reason);
-  } else if (!context_.dry_run()) {
-    outcome = "warned";
-    warn(said, reason);
-  }
-  record(own_nick(), fmt::format("{} ({}) {}: {}, strike {}", said.author.nick, person, outcome,
-                                 moderation::reason_names[reason], standing.strikes));
-  return outcome;
-}
-
-void Room::note_offence(const irc::Said& said) {
-  if (offences_.size() == offence_limit) offences_.pop_front();
-  offences_.push_back({said.author, said.text, context_.time()});
-}
-
-void Room::redact(const irc::Said& said, Reason reason) {
-  effects_.emplace_back(
-      [this, id = said.id, reason] { context_.client->redact(name_, id, cause_of(reason)); });
-}
-
-void Room::warn(const irc::Said& said, Reason reason) {
-  effects_.emplace_back([this, nick = said.author.nick, reason] {
-    warden_.notify(
-        nick, fmt::format("A warning from {}: {}. Repeats earn a mute.", name_, cause_of(reason)));
-  });
-}
-
-std::string Room::impose(const irc::Said& said, Time until, Seconds duration, Reason reason,
-                         std::optional<Mandate> mandate) {
-  const std::string length = text::format_duration(duration);
-  if (context_.dry_run()) return "would be muted for " + length;
-  const bool can_set = mandate || warden_.has_ops();
-  try {
-    mute(said.author, until,
-         fmt::format("You are muted in {} for {}: {}.", name_, length, cause_of(reason)),
-         std::move(mandate));
-  } catch (const text::InputError& obstacle) {
-    return fmt::format("not muted, as {}", obstacle.what());
-  }
-  return fmt::format("muted for {}{}", length, can_set ? "" : " if ops come in time");
-}
-
-void Room::mute(const irc::User& user, Time until, std::string notice,
-                std::optional<Mandate> mandate) {
-  const irc::Channel* const channel = warden_.channel();
-  if (channel == nullptr) throw text::InputError("the bot is not in the channel");
-  const irc::Features& features = context_.client->features();
-  const auto is_us = [&](const irc::User& member) {
-    return features.same(member.nick, own_nick()) || colleague_called(context_, member.nick);
-  };
-  if (is_us(user) || features.is_operator(user.modes)) {
-    throw text::InputError("no mute holds an op or the bot");
-  }
-  const std::optional<std::string> target =
-      aim(user,
-          {features, *channel, examiner_.policy(), offences_, context_.time(),
-           [&](const irc::User& member) { return is_us(member) || examiner_.is_exempt(member); }});
-  if (!target) throw text::InputError("no mask fits them alone");
-  const store::Mute mute{.channel = key_,
-                         .mask = *target,
-                         .person = person_of(user),
-                         .until = until,
-                         .nick = user.nick,
-                         .setter = own_nick(),
-                         .devoiced = irc::has(user.modes, 'v')};
-  const bool added = mandate
-                         ? book_.add_agreed(mute, std::move(notice), std::move(*mandate), *channel)
-                         : book_.add(mute, std::move(notice));
-  if (!added) throw text::InputError("there are too many mutes");
-}
-
-bool Room::unmute(std::string_view person, const irc::User* member) {
-  bool any = false;
-  for (const MuteBook::Entry& entry : book_.entries()) {
-    const store::Mute& mute = entry.mute;
-    const bool theirs =
-        mute.person == person ||
-        (member != nullptr && irc::covers(mute.mask, *member, context_.case_mapping()));
-    if (!theirs || mute.until <= context_.time()) continue;
-    end_standing_mute(mute.person);
-    book_.end_at(mute.person, context_.time());
-    any = true;
-  }
-  end_standing_mute(person);
-  return any;
-}
-
-void Room::forgive(std::string_view person) {
-  std::erase_if(offences_, [&](const Offence& each) { return person_of(each.author) == person; });
-}
-
-bool Room::is_covered(const irc::User& user) const {
-  const auto holds = [&](const MuteBook::Entry& entry) {
-    return entry.mute.until > context_.time() &&
-           irc::covers(entry.mute.mask, user, context_.case_mapping());
-  };
-  // Their own mute is much quicker to find than any other that fits.
-  const auto own = [&](const auto& entry) { return entry.mute.nick == user.nick && holds(entry); };
-  return std::ranges::any_of(book_.entries(), own) || std::ranges::any_of(book_.entries(), holds);
-}
-
-void Room::end_standing_mute(std::string_view person) {
-  context_.standings().update_standing(key_, person, [&](moderation::Standing& standing) {
-    if (standing.is_muted(context_.time())) standing.muted_until = context_.time();
-  });
 }
 
 void Room::note_ended_mutes() {
@@ -279,7 +155,7 @@ void Room::record(std::string actor, std::string what) {
 }
 
 void Room::report(const irc::Said& said, Reason reason, const std::string& outcome) {
-  const std::string verdict = moderation::verdict_of(reason) == Verdict::keep ? "keep" : "block";
+  const std::string verdict(moderation::verdict_names[verdict_of(reason)]);
   const std::string reason_name(moderation::reason_names[reason]);
   const std::string time = format_time(context_.time());
   const std::string text = plain_text(said.text);
@@ -301,7 +177,8 @@ std::string Room::own_nick() const {
 }
 
 bool Room::needs_saving() const {
-  return !heard_.empty() || !actions_.empty() || !released_.empty() || book_.needs_saving();
+  return !heard_.empty() || !actions_.empty() || !released_.empty() || !effects_.empty() ||
+         book_.needs_saving();
 }
 
 void Room::save() {

@@ -13,6 +13,7 @@
 #include "guard/examiner.h"
 #include "guard/mute_book.h"
 #include "guard/warden.h"
+#include "unsaid/completion.h"
 
 namespace unsaid::guard {
 
@@ -32,6 +33,9 @@ class Room {
   Examiner& examiner() { return examiner_; }
   MuteBook& book() { return book_; }
   Warden& warden() { return warden_; }
+
+  /// The nicknames of those who are here, for Tab.
+  const completion::Dictionary& present() const { return present_; }
 
   /// The latest lines that earned a sanction, oldest first.
   const std::deque<Offence>& offences() const { return offences_; }
@@ -53,6 +57,9 @@ class Room {
   void follow(const irc::ListFull& event);
   void follow(const irc::ListShrank& event);
 
+  /// Call it when we can no longer see who is here.
+  void lose_members();
+
   /// Sees to what has become of the mutes. Call it after sending.
   void review();
 
@@ -60,7 +67,7 @@ class Room {
   void enforce(const council::Ruling& ruling);
   void grant_pardon(const std::string& person);
 
-  // These go in a commit.
+  // These go in a commit. Those about mutes and offences are in room_sanctions.cpp.
 
   /// Judges the lines that it has heard.
   void judge();
@@ -102,6 +109,8 @@ class Room {
     irc::Instant time;
   };
 
+  void arrive(const std::string& nick);
+  void depart(const std::string& nick);
   void follow_renames(irc::User& author, irc::Instant since) const;
   std::string punish(const irc::Said& said, moderation::Reason reason);
   void put_to_council(bool judged);
@@ -122,6 +131,7 @@ class Room {
   Examiner examiner_;
   MuteBook book_;
   Warden warden_;
+  completion::Dictionary present_{completion::Case::ignore};
   std::deque<Offence> offences_;
   std::deque<Rename> renames_;  // The latest, in a council, where a ruling can come seconds late.
   std::int64_t lines_judged_ = 0;

@@ -120,7 +120,11 @@ Rows reload(const Call& call) {
   Context& context = call.context();
   const store::Action action{context.time(), "", call.caller.name, "reloaded the settings"};
   context.output.log.push_back(action.actor + " " + action.what);
-  call.guard.commit([&] { context.store.ledger().append(action); });
+  try {
+    call.guard.commit([&] { context.store.ledger().append(action); });
+  } catch (const store::StoreError&) {
+    return {{action.what + ", but the store has failed, so that is not on the record"}};
+  }
   return {{action.what}};
 }
 

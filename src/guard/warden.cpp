@@ -18,6 +18,11 @@ const irc::Channel* Warden::channel() const {
   return context_.client ? context_.client->roster().channel(name_) : nullptr;
 }
 
+const irc::User* Warden::member(std::string_view nick) const {
+  const irc::Channel* const here = channel();
+  return here == nullptr ? nullptr : context_.client->roster().member(*here, nick);
+}
+
 bool Warden::has_ops() const {
   const irc::Channel* const here = channel();
   return here != nullptr && context_.client->is_operator(*here);
@@ -99,10 +104,10 @@ void Warden::alert_ops(std::string_view text) {
     return;
   }
   std::size_t alerted = 0;
-  for (const auto& [key, member] : channel()->members) {
-    if (!client.features().is_operator(member.modes) || member.service) continue;
-    if (client.features().same(member.nick, client.nick())) continue;
-    client.notice(irc::Lane::control, member.nick, alert);
+  for (const auto& [key, user] : channel()->members) {
+    if (!client.features().is_operator(user.modes) || user.service) continue;
+    if (client.features().same(user.nick, client.nick())) continue;
+    client.notice(irc::Lane::control, user.nick, alert);
     if (++alerted == most_ops_alerted) return;
   }
 }

@@ -22,6 +22,9 @@ class Warden {
 
   /// The channel, while the bot is in it.
   const irc::Channel* channel() const;
+
+  /// Null unless both they and the bot are in the channel.
+  const irc::User* member(std::string_view nick) const;
   bool has_ops() const;
 
   /// Whether it has ops and knows the members and the mutes.

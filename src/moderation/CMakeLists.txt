@@ -1,8 +1,10 @@
 unsaid_layer(moderation
   SOURCES
     flood_watch.cpp
+    members.cpp
+    person.cpp
     policy.cpp
     screen.cpp
     standing.cpp
   PUBLIC unsaid::r9k
-  PRIVATE Boost::headers)
+  PRIVATE Boost::headers unsaid::irc)

@@ -65,8 +65,6 @@ void Transcript::cover(const Record& record) {
   ++coverage_.messages;
   if (!record.timed) return;
 
-  ++coverage_.timed;
-  if (record.dated) ++coverage_.dated;
   if (!person.name.empty()) ++coverage_.signed_and_timed;
   Time& last = last_times_[person.channel];
   if (record.time + std::chrono::hours(1) < last) ++coverage_.steps_back;

@@ -47,8 +47,6 @@ struct Person {
 /// How many messages tell us each thing.
 struct Coverage {
   std::uint64_t messages = 0;
-  std::uint64_t timed = 0;
-  std::uint64_t dated = 0;
   std::uint64_t signed_and_timed = 0;  ///< Only these can earn a mute.
   std::uint64_t steps_back = 0;        ///< Messages over an hour older than their channel's last.
 };

@@ -14,6 +14,7 @@ configure_file(redis/channel_script.h.in channel_script.h @ONLY)
 
 unsaid_layer(store
   SOURCES
+    address.cpp
     bulk_loader.cpp
     checkpointer.cpp
     database.cpp
@@ -42,6 +43,7 @@ unsaid_layer(store
     sqlite_history.cpp
     sqlite_ledger.cpp
     sqlite_receipts.cpp
+    sqlite_snapshot.cpp
     sqlite_store.cpp
     store.cpp
   PUBLIC unsaid::moderation

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "stage.h"
+#include "store/database.h"
 
 namespace unsaid::guard {
 namespace {
@@ -99,6 +100,28 @@ TEST(Commands, AReloadAppliesAllOrNothing) {
   stage.play("$ reload\n= reloaded the settings\n$ check #room ok\n= keep (short): ok");
 }
 
+TEST(Commands, AReloadOrAPauseLeavesTheFloodCountsAlone) {
+  Stage stage("preset = 'gentle'");
+  stage.run(": bob is anybody there to help me\n: bob is anybody there to help me");
+  stage.run("$ reload\n$ pause\n$ resume");
+  stage.play(": bob is anybody there to help me\n< MODE #room +b m:*!bob@bob.host");
+}
+
+TEST(Commands, AReloadAppliesToEveryChannelAndSaysSoWhileTheStoreFails) {
+  Stage stage;
+  stage.run(": bob ok\n> :bob!bob@bob.host PRIVMSG #other :ok");
+  stage.write_settings("min_length = 5");
+  store::Database(stage.store_path()).execute("DROP TABLE overrides; DROP TABLE actions");
+  stage.play(R"(
+    $ reload
+    = reloaded the settings, but the store has failed, so that is not on the record
+    $ check #room ok
+    = keep (short): ok
+    $ check #other ok
+    = keep (short): ok
+  )");
+}
+
 TEST(Commands, AMistakeIsNamed) {
   Stage().play(R"(
     $ stats
@@ -175,6 +198,9 @@ TEST(Commands, TabKnowsCommandsChannelsAndLiveNicknames) {
     = ċ:
     ? mute #room bob b
     = b:
+    > :ann!ann@ann.host KICK #room guard :Out
+    ? mute #room k
+    = k:
   )");
 }
 

@@ -41,6 +41,17 @@ TEST(Council, OneMemberMutesAndLiftsAndAllKnowWhy) {
   )");
 }
 
+TEST(Council, ALineIsRedactedAtOnceEvenIfItsVoteLeavesTheRecordAsItIs) {
+  Hall hall;
+  hall.play(first_mute);
+  hall.play(R"(
+    + 20
+    < m2 MODE #room -b m:*!bob@bob.host
+    > @msgid=late;time=2030-01-01T00:00:00.001Z :bob!bob@bob.host PRIVMSG #room :hello
+  )");
+  EXPECT_EQ(hall.redacted(), (std::vector<std::string>{"2", "late"}));
+}
+
 TEST(Council, OneWrongHistoryMutesNobodyAndIsShown) {
   Hall hall;
   hall.teach(2, "never said");

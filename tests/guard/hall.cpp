@@ -98,9 +98,10 @@ void Hall::start(Id id) {
     guard(id).council()->link_opened(other, now_.instant);
   }
   member.from_server = fmt::format(
+      ":s CAP * LS :{3}\n:s CAP * ACK :{3}\n"
       ":s 001 {0} :Hi\n:s 005 {0} EXTBAN=,m :x\n:s 376 {0} :End\n{1}:s 353 {0} = #room :{2}\n"
       ":s 315 {0} #room :End\n",
-      nick, from(nick, "JOIN #room"), names);
+      nick, from(nick, "JOIN #room"), names, "draft/message-redaction message-tags");
   settle();
 }
 
@@ -169,6 +170,8 @@ void Hall::serve(const std::string& nick, std::string_view line) {
     inbox_of(nick) += ":s PONG s\r\n";
   } else if (message.command == "PRIVMSG") {
     inbox_of(message.param(0)) += from(nick, line);
+  } else if (message.command == "REDACT") {
+    redacted_.emplace_back(message.param(1));
   } else if (line == "MODE #room +b") {
     for (const auto& [ban, setter] : bans_) {
       inbox_of(nick) += fmt::format(":s 367 {} #room {} {} 1\r\n", nick, ban, setter);

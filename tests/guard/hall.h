@@ -27,6 +27,9 @@ class Hall {
   /// Puts a line in one member's history.
   void teach(council::Id member, std::string_view line);
 
+  /// The IDs of the lines that members have redacted.
+  const std::vector<std::string>& redacted() const { return redacted_; }
+
   Guard& guard(council::Id member) { return *members_.at(member).guard; }
 
  private:
@@ -56,6 +59,7 @@ class Hall {
   council::PerMember<Member> members_;
   std::map<std::string, std::string> bans_;  // And who set each.
   std::vector<std::string> seen_;
+  std::vector<std::string> redacted_;
   int lines_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "stage.h"
+#include "store/database.h"
 
 namespace unsaid::guard {
 namespace {
@@ -183,6 +184,23 @@ TEST(Mutes, ARaidLeavesAnOpsOwnLockAlone) {
   for (int second = 0; second < 60; ++second) sent += stage.run("+ 1\n~");
   EXPECT_THAT(sent,
               testing::AllOf(HasSubstr("a raid"), Not(HasSubstr("+m")), Not(HasSubstr("-m"))));
+}
+
+TEST(Mutes, ALiftByHandLastsThroughACommitThatFailsHalfWay) {
+  Stage stage("first_mute = '1h'");
+  stage.run(bob_repeats);
+  stage.run("~");
+  store::Database other(stage.store_path());
+  other.execute("ALTER TABLE actions RENAME TO away");
+  stage.play("> :ann!ann@ann.host MODE #room -b m:*!bob@bob.host");
+  EXPECT_EQ(stage.logged("the store has failed"), 1);
+  other.execute("ALTER TABLE away RENAME TO actions");
+  stage.play(R"(
+    + 10
+    $ why #room bob
+    = bob (bob@bob.host) in #room: 1 strike; not muted; the next strike mutes for 4h
+    = last repeat, at 2030-01-01T00:00:00Z: again
+  )");
 }
 
 TEST_F(BobIsMuted, WhileTheStoreFailsNobodyIsMutedButMutesAreLifted) {

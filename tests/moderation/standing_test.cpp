@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "moderation/live_strikes.h"
+
 namespace unsaid::moderation {
 namespace {
 
@@ -55,6 +57,20 @@ TEST(Strikes, NeverPassTheLongestMute) {
 TEST(Strikes, CountInALogFromBefore1970) {
   Standing standing;
   EXPECT_EQ(strike({}, standing, Time(-48h)).duration, 4s);
+}
+
+TEST(LiveStrikes, AWarningSilencesNobodyAndAMuteLastsAsLongAsItIsSaidTo) {
+  const Policy policy{.warnings = 1};
+  const LiveTime now(1000s + 300ms);
+  Standing standing;
+  EXPECT_EQ(strike_live(policy, standing, now).kind, Sanction::Kind::warning);
+  EXPECT_EQ(mute_left(standing, now), 0s);
+
+  EXPECT_EQ(strike_live(policy, standing, now).duration, 4s);
+  EXPECT_EQ(mute_left(standing, now), 4s);
+  EXPECT_EQ(mute_left(standing, now + 4699ms), 1s);
+  EXPECT_EQ(strike_live(policy, standing, now + 4699ms), Sanction{});
+  EXPECT_EQ(mute_left(standing, now + 4700ms), 0s);
 }
 
 }  // namespace

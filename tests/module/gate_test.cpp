@@ -12,7 +12,7 @@ namespace unsaid::test {
 namespace {
 
 using namespace std::chrono_literals;
-using plugin::Exemption;
+using moderation::Exemption;
 
 TEST(Gate, MutesLongerEachTimeAndForgetsWhatTheMutedSay) {
   Gatehouse house("memory");

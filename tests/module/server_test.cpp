@@ -112,6 +112,10 @@ TEST_F(InServer, ARehashTakesUpGoodSettingsAndKeepsTheOldInsteadOfBadOnes) {
   EXPECT_EQ(refusal(ann, "a line"), repeat);
 
   module.write_settings("first_mute = '1h'");
+  module.write_tag("127.0.0.1:6379");
+  op.send("REHASH");
+  EXPECT_TRUE(has(op.expect("unsaid keeps its old settings"), "looks like HOST:PORT"));
+
   module.write_tag("memory");
   rehash(op);
   EXPECT_EQ(refusal(ann, "a line"), "");

@@ -1,5 +1,5 @@
 unsaid_test(store TOGETHER */cluster
-  SOURCES file_test.cpp store_test.cpp
+  SOURCES file_test.cpp snapshot_test.cpp store_test.cpp
   LINK redis_test_support unsaid::store)
 unsaid_test(store_sharing THREADED TOGETHER */cluster
   SOURCES sharing_test.cpp

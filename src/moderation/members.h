@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <deque>
 #include <map>
@@ -7,33 +8,32 @@
 #include <span>
 #include <string>
 
-#include "irc/clock.h"
 #include "r9k/nicknames.h"
-#include "unsaid/completion.h"
 
-namespace unsaid::guard {
+namespace unsaid::moderation {
 
-/// A channel's nicknames: those present, for Tab, and for the rules also those who left lately.
+/// A live channel's nicknames, as the rules see them: those present, and those who left lately.
 class Members {
  public:
+  using Instant = std::chrono::steady_clock::time_point;
+
   static constexpr std::chrono::minutes lately{10};
   static constexpr std::size_t departed_limit = 10'000;
 
   explicit Members(Rules rules) : rules_(rules), nicknames_(rules) {}
 
   void arrive(const std::string& nick);
-  void depart(const std::string& nick, irc::Instant now);
-  void depart_all(irc::Instant now);
+  void depart(const std::string& nick, Instant now);
+  void depart_all(Instant now);
 
   void set_common_words(std::span<const std::string> words);
 
-  const r9k::Nicknames& nicknames(irc::Instant now);
-  const completion::Dictionary& dictionary() const { return dictionary_; }
+  const r9k::Nicknames& nicknames(Instant now);
 
  private:
   struct Departure {
     std::string nick;
-    irc::Instant time;
+    Instant time;
   };
 
   void forget_oldest();
@@ -41,10 +41,9 @@ class Members {
 
   Rules rules_;
   r9k::Nicknames nicknames_;
-  completion::Dictionary dictionary_{completion::Case::ignore};
   std::set<std::string> present_;
   std::deque<Departure> departed_;
   std::map<std::string, std::size_t> holders_;  // Of each canonical name, present or departed.
 };
 
-}  // namespace unsaid::guard
+}  // namespace unsaid::moderation

@@ -1,17 +1,17 @@
-#include "plugin/snapshot.h"
+#include "store/sqlite_snapshot.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "store/sqlite_key.h"
 
-namespace unsaid::plugin {
+namespace unsaid::store {
 namespace {
 
 constexpr std::int64_t slice_size = 2500;
 
-Fingerprint fingerprint_of(store::Bytes key) {
-  if (key.size() != sizeof(store::SqliteKey)) throw store::StoreError("a line is malformed");
+Fingerprint fingerprint_of(Bytes key) {
+  if (key.size() != sizeof(SqliteKey)) throw StoreError("a line is malformed");
   Fingerprint fingerprint{};
   for (std::size_t i = 0; i < 8; ++i) {
     fingerprint.high = fingerprint.high << 8 | key[i];
@@ -32,7 +32,7 @@ std::optional<Time> Snapshot::last_said(Fingerprint fingerprint) const {
   if (part >= starts_.size()) return std::nullopt;
   const auto end = part + 1 < starts_.size() ? lines_.begin() + starts_[part + 1] : lines_.end();
   const auto found = std::ranges::lower_bound(lines_.begin() + starts_[part], end, fingerprint, {},
-                                              &store::Sighting::fingerprint);
+                                              &Sighting::fingerprint);
   if (found == end || found->fingerprint != fingerprint) return std::nullopt;
   return found->time;
 }
@@ -43,7 +43,7 @@ moderation::Standing Snapshot::standing(std::string_view person) const {
 }
 
 SnapshotReader::SnapshotReader(const std::string& path, std::string channel, std::size_t limit)
-    : file_(store::open_store_file(path, std::nullopt)),
+    : file_(open_store_file(path, std::nullopt)),
       channel_(std::move(channel)),
       room_(limit),
       snapshot_(std::make_unique<Snapshot>(limit + slice_size)) {
@@ -62,14 +62,13 @@ bool SnapshotReader::step() {
 }
 
 std::size_t SnapshotReader::read_lines() {
-  std::span<store::Sighting>& lines = snapshot_->lines_;
-  const store::SqliteKey last =
-      store::sqlite_key(lines.empty() ? Fingerprint{} : lines.back().fingerprint);
-  store::Query row = file_.database->query(
+  std::span<Sighting>& lines = snapshot_->lines_;
+  const SqliteKey last = sqlite_key(lines.empty() ? Fingerprint{} : lines.back().fingerprint);
+  Query row = file_.database->query(
       "SELECT fingerprint, last_said FROM lines "
       "WHERE channel = (SELECT id FROM channels WHERE name = ?) AND fingerprint > ? "
       "ORDER BY fingerprint LIMIT ?");
-  row.bind(channel_).bind(lines.empty() ? store::Bytes() : store::Bytes(last)).bind(slice_size);
+  row.bind(channel_).bind(lines.empty() ? Bytes() : Bytes(last)).bind(slice_size);
 
   std::size_t rows = 0;
   for (; row.next(); ++rows) {
@@ -84,7 +83,7 @@ std::size_t SnapshotReader::read_lines() {
 std::size_t SnapshotReader::read_standings() {
   auto& standings = snapshot_->standings_;
   const std::string last = standings.empty() ? "" : standings.rbegin()->first;
-  store::Query row = file_.database->query(
+  Query row = file_.database->query(
       "SELECT person, strikes, warnings, next_mute, muted_until FROM standings "
       "WHERE channel = ? AND person > ? ORDER BY person LIMIT ?");
   row.bind(channel_).bind(last).bind(slice_size);
@@ -101,4 +100,4 @@ std::size_t SnapshotReader::read_standings() {
   return rows;
 }
 
-}  // namespace unsaid::plugin
+}  // namespace unsaid::store

@@ -1,23 +1,19 @@
-#include "guard/members.h"
+#include "moderation/members.h"
 
-#include "text/utf8.h"
-
-namespace unsaid::guard {
+namespace unsaid::moderation {
 
 void Members::arrive(const std::string& nick) {
   if (!present_.insert(nick).second) return;
   if (holders_[canonical(nick)]++ == 0) nicknames_.add(nick);
-  if (text::is_valid_utf8(nick)) dictionary_.insert(nick);
 }
 
-void Members::depart(const std::string& nick, irc::Instant now) {
+void Members::depart(const std::string& nick, Instant now) {
   if (present_.erase(nick) == 0) return;
-  if (text::is_valid_utf8(nick)) dictionary_.erase(nick);
   if (departed_.size() == departed_limit) forget_oldest();
   departed_.push_back({nick, now});
 }
 
-void Members::depart_all(irc::Instant now) {
+void Members::depart_all(Instant now) {
   while (!present_.empty()) depart(std::string(*present_.begin()), now);
 }
 
@@ -28,7 +24,7 @@ void Members::set_common_words(std::span<const std::string> words) {
   nicknames_ = std::move(fresh);
 }
 
-const r9k::Nicknames& Members::nicknames(irc::Instant now) {
+const r9k::Nicknames& Members::nicknames(Instant now) {
   while (!departed_.empty() && now - departed_.front().time >= lately) forget_oldest();
   return nicknames_;
 }
@@ -48,4 +44,4 @@ std::string Members::canonical(const std::string& nick) const {
   return std::string(nicknames_.canonical(nick, storage));
 }
 
-}  // namespace unsaid::guard
+}  // namespace unsaid::moderation

@@ -14,7 +14,7 @@
 #include "store/sqlite_file.h"
 #include "store/store.h"
 
-namespace unsaid::plugin {
+namespace unsaid::store {
 
 /// One channel of an SQLite store, in memory.
 class Snapshot {
@@ -23,8 +23,8 @@ class Snapshot {
   static constexpr std::size_t limit = 4'000'000;
 
   explicit Snapshot(std::size_t room)
-      : pages_(room * sizeof(store::Sighting)),
-        lines_(static_cast<store::Sighting*>(pages_.data()), std::size_t{0}) {}
+      : pages_(room * sizeof(Sighting)),
+        lines_(static_cast<Sighting*>(pages_.data()), std::size_t{0}) {}
 
   /// When a line was last said, if ever.
   std::optional<Time> last_said(Fingerprint fingerprint) const;
@@ -36,7 +36,7 @@ class Snapshot {
 
   // Huge pages make a search quicker, and only those that are filled take memory.
   r9k::Pages pages_;
-  std::span<store::Sighting> lines_;   // In order, at the start of the pages.
+  std::span<Sighting> lines_;          // In order, at the start of the pages.
   std::vector<std::uint32_t> starts_;  // Of the lines with each value of the first bits.
   std::map<std::string, moderation::Standing, std::less<>> standings_;
 };
@@ -57,11 +57,11 @@ class SnapshotReader {
   std::size_t read_lines();
   std::size_t read_standings();
 
-  store::StoreFile file_;
+  StoreFile file_;
   std::string channel_;
   std::size_t room_;
   bool has_all_lines_ = false;
   std::unique_ptr<Snapshot> snapshot_;
 };
 
-}  // namespace unsaid::plugin
+}  // namespace unsaid::store
