@@ -1,5 +1,9 @@
+add_library(bot_test_support STATIC running_bot.cpp)
+unsaid_configure(bot_test_support)
+target_link_libraries(bot_test_support PUBLIC http_test_support)
+
 # The real executable on real servers, and its console in a real terminal.
 unsaid_test(bot
-  SOURCES console_test.cpp council_test.cpp login_test.cpp metrics_test.cpp moderation_test.cpp running_bot.cpp
-  LINK http_test_support)
+  SOURCES console_test.cpp council_test.cpp login_test.cpp metrics_test.cpp moderation_test.cpp
+  LINK bot_test_support)
 add_dependencies(bot_test unsaid)

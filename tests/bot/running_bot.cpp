@@ -19,13 +19,15 @@ std::string room_url(std::uint16_t port, std::string_view scheme) {
 }
 
 RunningBot::RunningBot(std::vector<std::string> arguments, std::string_view settings,
-                       std::string nick)
-    : nick_(std::move(nick)), arguments_(std::move(arguments)) {
+                       std::string nick, const std::string& store)
+    : store_(store.empty() ? folder_.path("guard.db") : store),
+      nick_(std::move(nick)),
+      arguments_(std::move(arguments)) {
   // The log goes to a file, so that the bot never waits for a test to read it.
   arguments_.insert(
       arguments_.begin(),
       {"sh", "-c", R"(exec "$@" 2>>"$0")", folder_.write("log", ""), unsaid_path(), "bot", "--nick",
-       nick_, "--store", store(), "--config", folder_.write("settings.toml", settings)});
+       nick_, "--store", store_, "--config", folder_.write("settings.toml", settings)});
   start();
 }
 
@@ -58,11 +60,12 @@ void RunningBot::receive_ops(IrcUser& op) const {
   await_status(R"("ready":true)");
 }
 
-ModeratedRoom::ModeratedRoom(IrcServer::Options options, std::string_view settings)
+ModeratedRoom::ModeratedRoom(IrcServer::Options options, std::string_view settings,
+                             const std::string& store)
     : server(std::move(options)),
       ann(server.port(), "ann"),
       bob(server.port(), "bob"),
-      bot({open_room(server, ann, bob)}, settings) {
+      bot({open_room(server, ann, bob)}, settings, "guard", store) {
   bot.receive_ops(ann);
 }
 

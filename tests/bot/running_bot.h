@@ -21,8 +21,9 @@ std::string room_url(std::uint16_t port, std::string_view scheme = "irc");
 /// `unsaid bot`, with a store, a settings file and a log of its own.
 class RunningBot {
  public:
+  /// `store` is for a store that must lie elsewhere.
   RunningBot(std::vector<std::string> arguments, std::string_view settings = brisk,
-             std::string nick = "guard");
+             std::string nick = "guard", const std::string& store = "");
 
   /// Kills it with SIGKILL. `start` runs it again.
   void kill() { process_.reset(); }
@@ -30,7 +31,7 @@ class RunningBot {
   Process& process() { return process_.value(); }
 
   const Scratch& folder() const { return folder_; }
-  std::string store() const { return folder_.path("guard.db"); }
+  const std::string& store() const { return store_; }
   std::string log() const { return read_file(folder_.path("log")); }
   void await_log(std::string_view text) const;
 
@@ -44,6 +45,7 @@ class RunningBot {
 
  private:
   Scratch folder_;
+  std::string store_;
   std::string nick_;
   std::vector<std::string> arguments_;
   std::optional<Process> process_;
@@ -51,7 +53,8 @@ class RunningBot {
 
 /// A server with #room, whose op is ann, and in it bob and a bot with ops.
 struct ModeratedRoom {
-  explicit ModeratedRoom(IrcServer::Options options, std::string_view settings = brisk);
+  explicit ModeratedRoom(IrcServer::Options options, std::string_view settings = brisk,
+                         const std::string& store = "");
 
   IrcServer server;
   IrcUser ann;
