@@ -95,7 +95,8 @@ std::string encode(const auto&... values) {
   return std::move(writer.bytes());
 }
 
-/// Any bytes are safe, and take memory only in proportion to their number.
+/// Any bytes are safe, and take memory only in proportion to their number. It accepts only the
+/// spelling that Writer gives a value.
 class Reader {
  public:
   explicit Reader(std::string_view bytes) : rest_(bytes) {}
@@ -103,12 +104,12 @@ class Reader {
   /// Whether the bytes were exactly such a value.
   bool read(auto& value) {
     take(value);
-    return !cut_short_ && rest_.empty();
+    return !failed_ && rest_.empty();
   }
 
  private:
   std::string_view take_bytes(std::size_t size) {
-    cut_short_ = cut_short_ || size > rest_.size();
+    failed_ = failed_ || size > rest_.size();
     const std::string_view bytes = rest_.substr(0, size);
     rest_.remove_prefix(bytes.size());
     return bytes;
@@ -129,6 +130,7 @@ class Reader {
       bits |= std::uint64_t{static_cast<std::uint8_t>(bytes[i])} << (8 * i);
     }
     number = static_cast<T>(bits);
+    if constexpr (std::same_as<T, bool>) failed_ = failed_ || bits > 1;
   }
 
   void take(std::string& text) { text = take_bytes(taken<std::uint32_t>()); }
@@ -150,7 +152,7 @@ class Reader {
 
   template <class T>
   void take(std::vector<T>& list) {
-    for (auto left = taken<std::uint32_t>(); left > 0 && !cut_short_; --left) {
+    for (auto left = taken<std::uint32_t>(); left > 0 && !failed_; --left) {
       take(list.emplace_back());
     }
   }
@@ -158,7 +160,9 @@ class Reader {
   template <class T>
   void take(std::optional<T>& value) {
     const bool present = taken<bool>();
-    if (T held = taken<T>(); present) value = std::move(held);
+    T held = taken<T>();
+    failed_ = failed_ || (!present && held != T{});
+    if (present) value = std::move(held);
   }
 
   void take(Struct auto& value) {
@@ -166,7 +170,7 @@ class Reader {
   }
 
   std::string_view rest_;
-  bool cut_short_ = false;
+  bool failed_ = false;
 };
 
 }  // namespace unsaid::council::wire

@@ -69,6 +69,19 @@ TEST(Frames, AreRefusedIfShortLongOrUnsound) {
   EXPECT_FALSE(through_wire(Presence{.nick = std::string(513, 'x')}));
 }
 
+TEST(Frames, HaveOneSpellingEach) {
+  for (const Frame& frame : {Frame(Presence{}), Frame(Page{.last = true}), samples()[1]}) {
+    const std::string body = encode_frame(frame).substr(frame_header_size);
+    for (std::size_t at = 0; at < body.size(); ++at) {
+      std::string changed = body;
+      changed[at] ^= 2;
+      if (const std::optional<Frame> read = decode_frame(changed)) {
+        EXPECT_EQ(encode_frame(*read).substr(frame_header_size), changed) << "at byte " << at;
+      }
+    }
+  }
+}
+
 TEST(Frames, DamagedOnesChangeNoRecord) {
   Chamber chamber(4);
   const std::vector<Frame> frames = samples();
