@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <system_error>
 #include <thread>
 
@@ -13,6 +14,8 @@
 namespace unsaid::store {
 namespace {
 
+constexpr const char* disk_is_full = "the disk is full";
+
 std::string describe_failure(sqlite3* handle, Seconds patience) {
   std::string reason = sqlite3_errmsg(handle);
   switch (sqlite3_errcode(handle)) {
@@ -22,9 +25,12 @@ std::string describe_failure(sqlite3* handle, Seconds patience) {
     case SQLITE_BUSY:
       return fmt::format("another process has kept the store locked for {}",
                          text::format_duration(patience));
+    case SQLITE_FULL:
+      return disk_is_full;
     case SQLITE_IOERR:
     case SQLITE_CANTOPEN:
       if (const int error = sqlite3_system_errno(handle); error != 0) {
+        if (error == ENOSPC) return disk_is_full;
         return fmt::format("{}: {}", reason, std::generic_category().message(error));
       }
       return reason;
@@ -174,6 +180,11 @@ int Database::checkpoint() {
 
 void Database::checkpoint_on_close(bool allowed) {
   sqlite3_db_config(handle_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, static_cast<int>(!allowed), nullptr);
+}
+
+void Database::keep_side_files() {
+  int keep = 1;
+  sqlite3_file_control(handle_, "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
 }
 
 bool Database::is_not_a_database() const {

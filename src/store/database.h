@@ -90,6 +90,9 @@ class Database {
   /// Whether closing may move commits from the log into the file.
   void checkpoint_on_close(bool allowed);
 
+  /// Has closing leave the -wal and -shm files. Their room lets the store open on a full disk.
+  void keep_side_files();
+
   /// Whether the last failure was that the file is no database at all.
   bool is_not_a_database() const;
 

@@ -193,6 +193,8 @@ StoreFile open_store_file(const std::string& path, std::optional<Rules> rules) {
   database.execute(
       "PRAGMA synchronous = NORMAL; PRAGMA cell_size_check = ON; PRAGMA cache_size = -32768;"
       "PRAGMA journal_size_limit = 16777216");
+  // A bot must be able to start and lift these, whatever fills the disk meanwhile.
+  if (database.number("SELECT EXISTS (SELECT * FROM mutes)") != 0) database.keep_side_files();
   return file;
 }
 

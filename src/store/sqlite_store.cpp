@@ -65,6 +65,7 @@ class SqliteStore final : public Store {
   }
 
   void put_mute(const Mute& mute) override {
+    database_.keep_side_files();
     database_.query("REPLACE INTO mutes VALUES (?, ?, ?, ?, ?, ?, ?, ?)")
         .bind(mute.channel)
         .bind(mute.mask)
