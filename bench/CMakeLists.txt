@@ -1,7 +1,9 @@
 # unsaid_rival(NAME): a solution to measure against, built with every advantage.
 function(unsaid_rival name)
   unsaid_executable(${name} SOURCES ${name}.cpp LINK ${ARGN})
-  target_compile_options(${name} PRIVATE -O3 -march=native)
+  # GCC 12 warns of its own AVX-512 headers.
+  target_compile_options(${name} PRIVATE -O3 -march=native
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
 endfunction()
 
 unsaid_executable(race SOURCES race.cpp LINK unsaid::text)
