@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Each command at a usual size and at ten times it, and the bot's memory while a million people pass
-# through its channel. docs/limits.md explains the figures.
+# through its channel. docs/performance.md explains the figures.
 source "$(dirname "$0")/../chat_suite.sh"
 # shellcheck source=../../scripts/lib/irc.sh
 source ../../scripts/lib/irc.sh

@@ -115,7 +115,7 @@ std::size_t RequestReader::read(std::string_view bytes) {
     const bool in_head = !parser.is_header_done();
     const std::string_view rest = bytes.substr(taken);
     // Beast 1.81 asserts on being shown less than the five bytes that end a chunked body.
-    if (!in_head && parser.chunked() && rest.size() < 5) break;
+    if (!in_head && parser.chunked() && rest.size() < 5 && rest.front() == '0') break;
     const std::size_t step =
         parser.put(boost::asio::const_buffer(rest.data(), rest.size()), failure);
     taken += step;

@@ -1,4 +1,4 @@
-# Each stated limit, at its figure and one past it. docs/limits.md lists them.
+# Each stated limit, at its figure and one past it.
 unsaid_test(limits
   SOURCES commands_test.cpp irc_test.cpp services_test.cpp ../bot/running_bot.cpp ../guard/stage.cpp
   LINK http_test_support unsaid::guard)

@@ -90,7 +90,7 @@ TEST_F(ConsoleLimits, Consoles) {
         "sh", "-c", R"(exec "$0" console --store "$1" -c watch 2>&1)", unsaid_path(), bot.store()});
     ASSERT_EQ(watcher.read_line(), "Watching.");
   }
-  EXPECT_THAT(bot.console("status").err, HasSubstr("64 consoles"));
+  EXPECT_THAT(bot.console("status").err, HasSubstr("too many consoles"));
   watchers.pop_back();
   bot.await_status("#room");
 }
