@@ -14,7 +14,6 @@ std::string_view default_value(std::string_view name) {
   if (name == "CASEMAPPING") return "rfc1459";
   if (name == "MODES") return "3";
   if (name == "PREFIX") return "(ov)@+";
-  if (name == "CHANTYPES") return "#&";
   if (name == "CHANMODES") return "b,k,l,imnpst";
   return "";
 }
@@ -42,8 +41,6 @@ void Features::apply(std::string_view token) {
     const std::string_view modes = take_field(value, ')');
     prefix_modes = modes.substr(0, value.size());
     prefix_symbols = value.substr(0, modes.size());
-  } else if (name == "CHANTYPES") {
-    channel_types = value;
   } else if (name == "STATUSMSG") {
     status_symbols = value;
   } else if (name == "CHANMODES") {
@@ -56,10 +53,6 @@ void Features::apply(std::string_view token) {
   } else if (name == "WHOX") {
     whox = !withdrawn;
   }
-}
-
-bool Features::is_channel(std::string_view target) const {
-  return !target.empty() && has(channel_types, target.front());
 }
 
 bool Features::is_operator(std::string_view modes) const {

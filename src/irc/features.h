@@ -15,7 +15,6 @@ struct Features {
   std::size_t modes_per_line = 3;
   std::string prefix_modes = "ov";  ///< From the highest rank down.
   std::string prefix_symbols = "@+";
-  std::string channel_types = "#&";
   std::string status_symbols;  ///< Those that can start a target, as in "@#room".
 
   /// Modes that are lists, that always have an argument, that have one when set, and the rest.
@@ -30,7 +29,6 @@ struct Features {
 
   std::string fold(std::string_view name) const { return irc::fold(name, case_mapping); }
   bool same(std::string_view a, std::string_view b) const { return same_name(a, b, case_mapping); }
-  bool is_channel(std::string_view target) const;
 
   /// Whether a member with these prefix modes is a half-op or above.
   bool is_operator(std::string_view modes) const;

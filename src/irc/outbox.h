@@ -43,8 +43,6 @@ class Outbox {
   bool idle() const;
   void drop(Lane lane) { lanes_[static_cast<std::size_t>(lane)].clear(); }
 
-  void set_pace(Pace pace) { pace_ = pace; }
-
   /// Allows a whole burst again.
   void forgive() { paid_until_ = {}; }
 
