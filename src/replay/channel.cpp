@@ -1,8 +1,8 @@
 #include "replay/channel.h"
 
 #include "io/chunk_reader.h"
+#include "logs/nick_list.h"
 #include "text/input_error.h"
-#include "text/lines.h"
 #include "text/printable.h"
 
 namespace unsaid::replay {
@@ -18,9 +18,7 @@ Channels::Channels(const config::Settings& settings) : settings_(settings) {
   if (!settings.nicks) return;
   const std::string names = io::read_all(*io::open_text(*settings.nicks), io::line_limit);
   given_.emplace(settings.rules);
-  for (std::string_view rest = names; !rest.empty();) {
-    given_->add(text::without_bom(text::take_word(rest)));
-  }
+  logs::for_each_nickname(names, [&](std::string_view name) { given_->add(name); });
 }
 
 Channel& Channels::find(std::string_view name, std::string_view file, std::uint64_t line) {

@@ -67,6 +67,7 @@ TEST(Filter, UsesExactlyTheNicknamesThatItIsGiven) {
                                   "\xEF\xBB\xBF"
                                   "bo\r\nx y")}),
             repeat);
+  EXPECT_EQ(filter({"--invert", "--nicks", scratch.write("list", "x, @bo # our op")}), repeat);
 }
 
 TEST(Filter, ForgetsANameThatLeftWasGivenUpOrWentQuiet) {
