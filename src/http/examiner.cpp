@@ -1,7 +1,6 @@
 #include "http/examiner.h"
 
 #include <algorithm>
-#include <iterator>
 
 #include <fmt/core.h>
 
@@ -62,11 +61,10 @@ Line Examiner::fingerprint(const Rulebook& rulebook, std::string_view text) {
 // It is made from the fingerprint, not the text. Otherwise an edit that only mended a capital would
 // be a repeat of the line that it replaces. Servers that share a store must agree on it.
 Fingerprint Examiner::ticket_of(const Channel& channel, const Fields& fields, const Line& line) {
-  scratch_.clear();
-  fmt::format_to(std::back_inserter(scratch_), "{}:{}{}:{}{}:{}{:016x}{:016x}", channel.key.size(),
-                 channel.key, fields.author.size(), fields.author, fields.id.size(), fields.id,
-                 line.as_said.high, line.as_said.low);
-  return fingerprinter_(scratch_);
+  // Clang cannot link fmt::format_to to an fmt 9 that GCC built.
+  return fingerprinter_(fmt::format(
+      "{}:{}{}:{}{}:{}{:016x}{:016x}", channel.key.size(), channel.key, fields.author.size(),
+      fields.author, fields.id.size(), fields.id, line.as_said.high, line.as_said.low));
 }
 
 }  // namespace unsaid::http
