@@ -4,8 +4,10 @@ include(GoogleTest)
 
 add_custom_target(threaded_tests)
 
-# Under a sanitizer, optimising the tests' own code takes far longer than it saves.
-add_compile_options($<$<CONFIG:Debug>:-O0>)
+# Optimising the tests' own code takes far longer than it saves.
+add_compile_options(-O0)
+unsaid_precompile(test_headers <filesystem> <future> <random> <gmock/gmock.h>)
+target_link_libraries(test_headers PRIVATE GTest::gmock)
 
 # unsaid_test(NAME [THREADED] [TOGETHER filter] SOURCES file... [LINK target...])
 #
@@ -16,6 +18,7 @@ function(unsaid_test name)
   unsaid_executable(${name}_test
     SOURCES ${arg_SOURCES}
     LINK ${arg_LINK} test_support GTest::gmock_main rapidcheck)
+  target_precompile_headers(${name}_test REUSE_FROM test_headers)
   set(label plain)
   if(arg_THREADED)
     set(label threaded)
