@@ -7,6 +7,11 @@
 #include <utility>
 
 #include <fmt/format.h>
+
+// toml++ 3.3 asserts things that a malformed file makes untrue, and under NDEBUG lets the compiler
+// assume them. Left to go on, it reports the error properly.
+#undef NDEBUG
+#define TOML_ASSERT(claim) static_assert(true)
 #include <toml++/toml.h>
 
 #include "config/key_depth.h"

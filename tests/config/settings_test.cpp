@@ -139,6 +139,8 @@ TEST(Settings, SayWhatAnIllTypedValueShouldBe) {
       {"\n\npreset = gentle", "line 3: "},
       {"[channels.#a]", "needs quotes"},
       {"channel = #a", "needs quotes"},
+      {"[!]", "line 1: "},
+      {"[[\n", "line 1: "},
       {"a.b.c.d.e.f.g.h = 1", "no setting 'a'"},
       {"\n[a.'b'.\"c\".d.e.f.g.h.i]", "line 2: a dotted key is longer than the limit of 8 parts"},
       {"exempt = [\"\"\"a\"\"\"\", '\\'] # it's\na.b.c.d.e.f.g.h.i = 1", "line 2: a dotted key"},
