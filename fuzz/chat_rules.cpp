@@ -27,7 +27,7 @@ void run(std::string_view input) {
     std::string_view line = text::take_line(input);
     if (text::take_prefix(line, "+")) {
       judge.add_nickname(line);
-      names.insert(folded(line));
+      if (!folded(line).empty()) names.insert(folded(line));
     } else if (text::take_prefix(line, "-")) {
       judge.remove_nickname(line);
       names.erase(folded(line));

@@ -40,7 +40,8 @@ class Server {
   Time now_{Seconds(1'800'000'000)};
 };
 
-/// The requests that the handlers get, when the bytes come in pieces of that size.
+/// The requests that the handlers get, when the bytes come in pieces of that size. It stops at one
+/// that is refused on its head, as that ends the connection only if the body is yet to come.
 std::string converse(std::string_view bytes, std::size_t piece_size) {
   using Phase = http::Session::Phase;
   static const http::Access access("127.0.0.1:0", "");
@@ -56,6 +57,8 @@ std::string converse(std::string_view bytes, std::size_t piece_size) {
         const http::Request& request = session.request();
         requests += request.method + " " + request.path + " " + request.body + "\n";
         session.respond(server.answer(request), {});
+      } else if (session.output().find("HTTP/1.1 4") != std::string_view::npos) {
+        return requests;
       }
       require(session.output().starts_with("HTTP/1.1 "), "all output is a response");
       session.sent(session.output().size(), {});

@@ -52,7 +52,7 @@ void run(std::string_view input) {
     nicknames.add(word);
     std::string name(word);
     if (rules == Rules::chat) r9k::chat::fold(word, name);
-    names.insert(name);
+    if (!name.empty()) names.insert(name);
   }
 
   const std::string text = std::string(offset, ' ').append(input) + "\n";
