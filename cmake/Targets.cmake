@@ -6,8 +6,8 @@ function(unsaid_configure target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
     $<$<BOOL:${UNSAID_WERROR}>:-Werror>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 sees an overlapping or endless copy in "literal" + std::string.
-    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow)
+    # GCC 12 sees an overlapping copy in "literal" + std::string.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
 endfunction()
 

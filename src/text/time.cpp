@@ -41,7 +41,8 @@ std::string format_duration(Seconds duration) {
   std::string out;
   for (const Unit unit : units) {
     if (unit.letter == 'w' || duration < unit.size) continue;
-    out += (out.empty() ? "" : " ") + std::to_string(duration / unit.size) + unit.letter;
+    if (!out.empty()) out += ' ';
+    out += std::to_string(duration / unit.size) + unit.letter;
     duration %= unit.size;
   }
   return out.empty() ? "0s" : out;
