@@ -8,13 +8,8 @@
 
 #include <fmt/format.h>
 
-// toml++ 3.3 asserts things that a malformed file makes untrue, and under NDEBUG lets the compiler
-// assume them. Left to go on, it reports the error properly.
-#undef NDEBUG
-#define TOML_ASSERT(claim) static_assert(true)
-#include <toml++/toml.h>
-
 #include "config/key_depth.h"
+#include "config/toml.h"
 #include "io/source.h"
 #include "text/input_error.h"
 #include "text/printable.h"

@@ -139,6 +139,8 @@ TEST(Settings, SayWhatAnIllTypedValueShouldBe) {
       {"\n\npreset = gentle", "line 3: "},
       {"[channels.#a]", "needs quotes"},
       {"channel = #a", "needs quotes"},
+      {"exempt = [Юля]", "line 1: "},
+      {"é = 1", "line 1: "},
       {"[!]", "line 1: "},
       {"[[\n", "line 1: "},
       {"a.b.c.d.e.f.g.h = 1", "no setting 'a'"},
