@@ -11,30 +11,6 @@ function(unsaid_configure target)
   endif()
 endfunction()
 
-# unsaid_precompile(NAME [header...])
-#
-# Parses the common standard headers and the given ones once, for all the targets that then reuse
-# NAME's. These must have the same flags as NAME. The linter goes without, so it still finds an
-# include that is missing.
-function(unsaid_precompile name)
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
-  file(CONFIGURE OUTPUT ${source} CONTENT "")
-  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source})
-  unsaid_configure(${name})
-  target_precompile_headers(${name} PRIVATE
-    <algorithm> <chrono> <deque> <functional> <map> <memory> <optional> <set> <span> <string>
-    <variant> <vector> ${ARGN})
-endfunction()
-
-# A layer may end up in a shared object, such as a server's module.
-function(unsaid_make_relocatable target)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
-endfunction()
-
-unsaid_precompile(unsaid_layer_headers)
-unsaid_make_relocatable(unsaid_layer_headers)
-
 # unsaid_layer(NAME SOURCES file... [PUBLIC target...] [PRIVATE target...])
 #
 # Makes the current folder the library unsaid::NAME. Its headers are included as "NAME/header.h",
@@ -55,8 +31,9 @@ function(unsaid_layer name)
   add_library(unsaid_${name} STATIC ${arg_SOURCES})
   add_library(unsaid::${name} ALIAS unsaid_${name})
   unsaid_configure(unsaid_${name})
-  unsaid_make_relocatable(unsaid_${name})
-  target_precompile_headers(unsaid_${name} REUSE_FROM unsaid_layer_headers)
+  # A layer may end up in a shared object, such as a server's module.
+  set_target_properties(unsaid_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(unsaid_${name} PRIVATE -fno-semantic-interposition)
   target_include_directories(unsaid_${name} PUBLIC ${view} ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(unsaid_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

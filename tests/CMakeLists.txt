@@ -6,8 +6,15 @@ add_custom_target(threaded_tests)
 
 # Optimising the tests' own code takes far longer than it saves.
 add_compile_options(-O0)
-unsaid_precompile(test_headers <filesystem> <future> <random> <gmock/gmock.h>)
+
+# These headers are parsed once for all the tests. The linter goes without, so it still finds an
+# include that is missing.
+file(CONFIGURE OUTPUT headers.cpp CONTENT "")
+add_library(test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
+unsaid_configure(test_headers)
 target_link_libraries(test_headers PRIVATE GTest::gmock)
+target_precompile_headers(test_headers PRIVATE
+  <chrono> <deque> <filesystem> <future> <random> <span> <gmock/gmock.h>)
 
 # unsaid_test(NAME [THREADED] [TOGETHER filter] SOURCES file... [LINK target...])
 #
