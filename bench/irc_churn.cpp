@@ -32,6 +32,7 @@ class Server {
   /// Waits for the bot, and lets it in as an op.
   explicit Server(std::uint16_t port) {
     const io::Descriptor listener(::socket(AF_INET, SOCK_STREAM, 0));
+    if (listener.get() < 0) throw std::runtime_error("cannot make a socket");
     const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
     const timeval patience{.tv_sec = 120};
     ::setsockopt(listener.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);

@@ -19,7 +19,7 @@ std::string name_of(const std::string& path) {
 std::string usage_of(const Parameter& parameter) {
   std::string flags = literal(fmt::format("{}", fmt::join(parameter.flags, ", ")));
   if (!parameter.flags.empty() && !parameter.value.empty()) flags += ' ';
-  return fmt::format("\\fB{}\\fI{}\\fR{}", flags, literal(parameter.value),
+  return fmt::format(R"(\fB{}\fI{}\fR{})", flags, literal(parameter.value),
                      parameter.repeats ? "..." : "");
 }
 

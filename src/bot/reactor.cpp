@@ -206,6 +206,10 @@ class Listener {
     socket_.native_non_blocking(true);
     pause();
   }
+  Listener(const Listener&) = delete;
+  Listener(Listener&&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  Listener& operator=(Listener&&) = delete;
 
  private:
   void accept() {
