@@ -64,3 +64,9 @@ add_subdirectory(durability)
 add_subdirectory(module)
 add_subdirectory(docs)
 add_subdirectory(limits)
+
+# tests/package/check.sh builds this outside the project. The target tells the linter its flags.
+unsaid_executable(consumer
+  SOURCES package/consumer/main.cpp
+  LINK unsaid::r9k unsaid::completion unsaid::agreement)
+set_target_properties(consumer PROPERTIES EXCLUDE_FROM_ALL ON)

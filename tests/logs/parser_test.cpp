@@ -119,7 +119,7 @@ TEST(Parser, ClientsWithSettingsOfTheirUsersOwn) {
 }
 
 TEST(NickList, IsReadAsPeopleSaveIt) {
-  for (const char* list : {"ann [bo]", "ann, [bo]\r\n", "\"ann\";\"[bo]\"", "@ann +[bo]",
+  for (const char* list : {"ann [bo]", "ann, [bo]\r\n", R"("ann";"[bo]")", "@ann +[bo]",
                            "# the regulars\nann # our op\n\n[bo]\n#"}) {
     std::string names;
     for_each_nickname(list, [&](std::string_view name) { names.append(name).append("|"); });
