@@ -137,6 +137,7 @@ TEST_F(RedisCommands, TheBotMutesAndRemembersItAfterAKill) {
   start();
   bob.say("#room", "ann: a line to repeat!");
   ann.expect("MODE #room +b");
+  await_status("here", "store_ok");  // The log is written after the MODE is sent.
 
   guard->signal(SIGKILL);
   EXPECT_THAT(guard->wait().err, AllOf(HasSubstr("muted for 1h"), Not(HasSubstr("sesame"))));
