@@ -1,5 +1,6 @@
 add_library(r9k_reference STATIC reference.cpp)
 unsaid_configure(r9k_reference)
+target_compile_options(r9k_reference PRIVATE -O1) # The properties spend most of their time in it.
 target_link_libraries(r9k_reference PUBLIC test_support unsaid::r9k)
 
 unsaid_test(r9k
