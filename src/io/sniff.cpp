@@ -28,12 +28,13 @@ struct Refusal {
   std::string_view signature;
   std::size_t offset;
   std::string_view reason;
+  std::string_view start;  ///< Of the file, where the signature alone could be text.
 };
 
 constexpr std::string_view utf32_reason = "is UTF-32; pipe it through iconv -f UTF-32 -t UTF-8";
 constexpr std::array<Refusal, 8> refusals{{
     {"\xFD\x37zXZ\0"sv, 0, "is compressed with xz; pipe it through xzcat"},
-    {"1AY&SY", 4, "is compressed with bzip2; pipe it through bzcat"},
+    {"1AY&SY", 4, "is compressed with bzip2; pipe it through bzcat", "BZh"},
     {"\x04\x22\x4D\x18", 0, "is compressed with lz4; pipe it through lz4cat"},
     {"PK\x03\x04", 0, "is a zip archive; unpack it first"},
     {"7z\xBC\xAF\x27\x1C", 0, "is a 7z archive; unpack it first"},
@@ -71,8 +72,9 @@ std::unique_ptr<Decoder> sniff_compression(std::string_view head, std::string_vi
 }
 
 std::unique_ptr<Decoder> sniff_encoding(std::string_view head, std::string_view name) {
-  for (const auto& [signature, offset, reason] : refusals) {
-    if (head.size() > offset && head.substr(offset).starts_with(signature)) {
+  for (const auto& [signature, offset, reason, start] : refusals) {
+    if (head.starts_with(start) && head.size() > offset &&
+        head.substr(offset).starts_with(signature)) {
       throw text::InputError(name, reason);
     }
   }

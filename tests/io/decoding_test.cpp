@@ -117,7 +117,8 @@ TEST(Decoding, RefusesWhatItWouldMisread) {
   EXPECT_THAT(decode("BZh91AY&SY"), HasSubstr("bzcat"));
   EXPECT_THAT(decode("PK\x03\x04"), HasSubstr("zip archive"));
   EXPECT_THAT(decode("\xFF\xFE\0\0a\0\0\0"sv), HasSubstr("is UTF-32"));
-  for (const auto text : {""sv, "BZh9\n"sv, "a\0b\0c\n"sv, "\xFF"sv}) EXPECT_EQ(decode(text), text);
+  for (const auto text : {""sv, "BZh9\n"sv, "bo: 1AY&SY\n"sv, "a\0b\0c\n"sv, "\xFF"sv})
+    EXPECT_EQ(decode(text), text);
 }
 
 TEST(Decoding, ACarriageReturnEndsALineOnlyWhereNoLineFeedDoes) {
