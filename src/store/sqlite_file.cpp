@@ -184,7 +184,10 @@ StoreFile open_store_file(const std::string& path, std::optional<Rules> rules) {
   Database& database = *file.database;
   // If the file turns out not to be ours, the log that its owner left must stay as it is too.
   database.checkpoint_on_close(!fs::exists(path + "-wal"));
-  if (is_blank(database) && rules) create(database, *rules);
+  if (is_blank(database)) {
+    if (!rules) throw text::InputError(path, "is empty: nothing has been stored in it yet");
+    create(database, *rules);
+  }
   recognise(file, rules);
   database.checkpoint_on_close(true);
 

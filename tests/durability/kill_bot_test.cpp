@@ -28,7 +28,7 @@ const std::string ban_by_hand = "*!*@elsewhere";
 /// Somebody who offends once, so that a MODE which names them can have only one cause.
 struct Offender {
   Offender(std::uint16_t port, std::string name)
-      : nick(std::move(name)), line("a line for " + nick), user(port, nick) {}
+      : nick(std::move(name)), line("line_of_" + nick), user(port, nick) {}
 
   std::string nick;
   std::string line;

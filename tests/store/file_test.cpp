@@ -62,6 +62,12 @@ TEST_F(StoreFileTest, RefusesWhatIsNoDatabase) {
   }
 }
 
+TEST_F(StoreFileTest, ACheckCallsAFileThatWasNeverFilledEmpty) {
+  scratch.write("store.db", "");
+  EXPECT_THAT([&] { open_store_file(path, std::nullopt); },
+              ThrowsMessage<text::InputError>(HasSubstr("is empty")));
+}
+
 TEST_F(StoreFileTest, RefusesAnotherProgramsDatabase) {
   for (const char* mode : {"PRAGMA journal_mode = DELETE", "PRAGMA journal_mode = WAL"}) {
     scratch.write("store.db", "");
