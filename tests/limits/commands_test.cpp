@@ -62,7 +62,8 @@ auto formatted(std::string pattern) {
 }
 
 std::string letters(std::size_t count) {
-  return repeated("x", count);
+  std::string all(count, 'x');
+  return all;
 }
 
 std::string distinct_commands(std::size_t count) {
@@ -152,7 +153,7 @@ std::vector<Limit> large_limits() {
       {"BatchLine", 64 * mib, "batch r9k file",
        [](std::size_t size) { return "1 1\nann\n" + letters(size); }, "OSTAVI", too_long},
       {"NicksFile", 64 * mib, "filter --nicks file --stats /dev/null", padded("ann", '\n'),
-       "0 messages", "file: larger than the limit of 67,108,864 bytes"},
+       "messages  0", "file: larger than the limit of 67,108,864 bytes"},
       {"WbmInput", 256 * mib, "batch wbm file", padded("3 0 hat hat", ' '), "hat\nhat\n", too_much},
       {"WbmFriends", 10'000'000, "batch wbm file",
        [](std::size_t count) {
