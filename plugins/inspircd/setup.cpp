@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "store/address.h"
+#include "store/redis/address.h"
 #include "text/input_error.h"
 #include "text/lines.h"
 #include "text/printable.h"
@@ -33,7 +34,9 @@ Setup Setup::read(const std::string& store, const std::string& config, const std
   if (setup.store.empty()) {
     throw text::InputError(R"(there is no store: add <unsaid store="FILE">)");
   }
-  store::kind_of_store(setup.store);  // To check it.
+  if (store::kind_of_store(setup.store) == store::StoreKind::redis) {
+    store::redis::parse_address(setup.store);  // To check it.
+  }
   return setup;
 }
 

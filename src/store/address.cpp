@@ -8,10 +8,7 @@ namespace unsaid::store {
 
 StoreKind kind_of_store(std::string_view address) {
   if (address == "memory") return StoreKind::memory;
-  if (redis::is_url(address)) {
-    redis::parse_address(address);  // To check it.
-    return StoreKind::redis;
-  }
+  if (redis::is_url(address)) return StoreKind::redis;
   if (address.empty()) {
     throw text::InputError("a store is the path of a file, a redis:// URL, or 'memory'");
   }

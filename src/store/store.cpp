@@ -3,12 +3,12 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "store/address.h"
 #include "store/memory_store.h"
 #include "store/redis/store.h"
 #include "store/sqlite_store.h"
 #include "store/state_folder.h"
 #include "text/input_error.h"
-#include "text/lines.h"
 
 namespace unsaid::store {
 
@@ -26,18 +26,9 @@ moderation::Standing Store::update_standing(
 }
 
 std::unique_ptr<Store> open_store(const std::string& address, Rules rules, std::size_t threads) {
-  if (address == "memory") return make_memory_store(threads);
-  if (redis::is_url(address)) return redis::open_store(redis::parse_address(address), rules);
-  if (address.empty()) {
-    throw text::InputError("a store is the path of a file, a redis:// URL, or 'memory'");
-  }
-  // Otherwise each machine would quietly keep a history of its own, in a file of that name.
-  const std::size_t colon = address.rfind(':');
-  if (colon != std::string::npos && text::parse_unsigned(address.substr(colon + 1)) &&
-      address.find('/') == std::string::npos) {
-    throw text::InputError(
-        "the store looks like HOST:PORT: put redis:// before it, or ./ if it is a file");
-  }
+  const StoreKind kind = kind_of_store(address);
+  if (kind == StoreKind::memory) return make_memory_store(threads);
+  if (kind == StoreKind::redis) return redis::open_store(redis::parse_address(address), rules);
   return open_sqlite_store(address, rules);
 }
 
