@@ -6,6 +6,7 @@ option(UNSAID_TESTS "Build the tests and the examples" OFF)
 option(UNSAID_BENCHMARKS "Build the benchmarks" OFF)
 option(UNSAID_FUZZERS "Build the fuzzers, which need Clang" OFF)
 option(UNSAID_STATIC "Link ICU and the C++ library into the executable, which then starts sooner" ON)
+option(UNSAID_UNITY "Compile the files of each target as one, which is several times quicker" ON)
 option(UNSAID_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Targets.cmake)

@@ -1,10 +1,14 @@
 # The settings that all of our own targets share.
 function(unsaid_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  # Most of a compilation goes on library headers, so the files of a target are compiled as one.
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF UNITY_BUILD ${UNSAID_UNITY} UNITY_BUILD_BATCH_SIZE 0)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
     $<$<BOOL:${UNSAID_WERROR}>:-Werror>)
+  # GCC takes the files of a unity build for headers, where an anonymous namespace would be a fault.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 sees an overlapping copy in "literal" + std::string.
     target_compile_options(${target} PRIVATE -Wno-restrict)

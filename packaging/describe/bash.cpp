@@ -7,7 +7,7 @@ namespace {
 
 using Takes = Parameter::Takes;
 
-constexpr std::string_view frame = R"sh(# Generated from unsaid's definition of its flags.
+constexpr std::string_view bash_frame = R"sh(# Generated from unsaid's definition of its flags.
 _unsaid() {{
   local command=unsaid word words='' current=$2 previous=$3
   if [[ $previous == = ]]; then previous=${{COMP_WORDS[COMP_CWORD - 2]}}; fi
@@ -51,7 +51,7 @@ std::string bash_completion(Pages pages) {
     }
     cases += fmt::format("    '{}/'*) {} ;;\n", page.path, action_for(rest));
   }
-  return fmt::format(frame, fmt::join(paths, " | "), cases);
+  return fmt::format(bash_frame, fmt::join(paths, " | "), cases);
 }
 
 }  // namespace unsaid::describe

@@ -7,7 +7,7 @@ namespace {
 
 using Takes = Parameter::Takes;
 
-constexpr std::string_view frame = R"(# Generated from unsaid's definition of its flags.
+constexpr std::string_view fish_frame = R"(# Generated from unsaid's definition of its flags.
 function __unsaid_in
     set -l path unsaid
     for word in (commandline -opc)[2..]
@@ -51,7 +51,7 @@ std::string fish_completion(Pages pages) {
     if (!page.positionals.empty() && page.positionals.front().takes == Takes::file)
       rules += start + " -F\n";
   }
-  return fmt::format(frame, fmt::join(paths, " "), rules);
+  return fmt::format(fish_frame, fmt::join(paths, " "), rules);
 }
 
 }  // namespace unsaid::describe

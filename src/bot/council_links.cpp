@@ -9,7 +9,7 @@ using council::Id;
 
 constexpr std::chrono::seconds call_interval{1};
 
-irc::Instant now() {
+irc::Instant steady_now() {
   return std::chrono::steady_clock::now();
 }
 
@@ -25,7 +25,7 @@ CouncilLinks::CouncilLinks(Reactor& reactor, const Membership& membership,
   reactor_.listen(membership.listen.host, membership.listen.port,
                   [this](io::Descriptor socket) { answer(std::move(socket)); });
   for (const Id member : charter_.members()) {
-    if (member > charter_.self) peers_[member].call_at = now();
+    if (member > charter_.self) peers_[member].call_at = steady_now();
   }
 }
 
@@ -38,14 +38,14 @@ void CouncilLinks::send(const council::Mail& mail) {
       stream->send(mail.bytes[member]);
       if (stream->unsent() <= unsent_limit) continue;
       drop(member);
-      assembly_.link_closed(member, "it has stopped reading", now());
+      assembly_.link_closed(member, "it has stopped reading", steady_now());
     }
   }
 }
 
 void CouncilLinks::tick() {
   for (const Id member : charter_.members()) {
-    if (peers_[member].call_at <= now()) call(member);
+    if (peers_[member].call_at <= steady_now()) call(member);
   }
 }
 
@@ -60,7 +60,7 @@ void CouncilLinks::call(Id member) {
       on_ended(member, "another member answers at its address");
       return;
     }
-    assembly_.link_opened(member, now());
+    assembly_.link_opened(member, steady_now());
     stirred_();
   };
   peers_[member] = {reactor_.connect(
@@ -101,7 +101,7 @@ Id CouncilLinks::admit(const Stream& caller) {
     if (caller.peer_key() != charter_.seat(member).public_key) continue;
     drop(member);  // It has restarted, and we have yet to notice.
     peers_[member].stream = stream;
-    assembly_.link_opened(member, now());
+    assembly_.link_opened(member, steady_now());
     stirred_();
     return member;
   }
@@ -117,20 +117,20 @@ std::shared_ptr<Stream> CouncilLinks::take_caller(const Stream& caller) {
 }
 
 void CouncilLinks::on_received(Id member, std::string_view bytes) {
-  assembly_.receive(member, bytes, now());
+  assembly_.receive(member, bytes, steady_now());
   stirred_();
 }
 
 void CouncilLinks::on_ended(Id member, const std::string& reason) {
   drop(member);
-  assembly_.link_closed(member, reason, now());
+  assembly_.link_closed(member, reason, steady_now());
   stirred_();
 }
 
 void CouncilLinks::drop(Id member) {
   Peer& peer = peers_[member];
   if (peer.stream) peer.stream->close();
-  peer = {.call_at = member > charter_.self ? now() + call_interval : irc::never};
+  peer = {.call_at = member > charter_.self ? steady_now() + call_interval : irc::never};
 }
 
 }  // namespace unsaid::bot

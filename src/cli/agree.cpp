@@ -20,7 +20,7 @@ using agreement::Id;
 constexpr Id friend_limit = 1'000'000;
 constexpr std::size_t bad_limit = 1'000;
 
-struct Arguments {
+struct AgreeArguments {
   std::optional<std::uint64_t> friends;
   std::string bad;
   std::optional<std::string> word;
@@ -65,7 +65,7 @@ void read_words(const std::string& list, Game& game) try {
   throw text::InputError("--words", error.what());
 }
 
-Game read_game(const Arguments& arguments) {
+Game read_game(const AgreeArguments& arguments) {
   Game game(static_cast<Id>(arguments.friends.value_or(0)));
   read_bad(arguments.bad, game);
   if (arguments.words) {
@@ -78,7 +78,7 @@ Game read_game(const Arguments& arguments) {
   return game;
 }
 
-agreement::Script read_script(const Arguments& arguments, const Game& game) {
+agreement::Script read_script(const AgreeArguments& arguments, const Game& game) {
   agreement::Script script{.liar = std::ranges::find(liars, arguments.liar, &LiarName::name)->liar};
   script.seed = arguments.seed.value_or(script.seed);
   if (arguments.explain) {
@@ -101,7 +101,7 @@ agreement::Result play_or_refuse(const Game& game, const agreement::Script& scri
       "--liar", fmt::format("{}. Name fewer friends, or choose cat or silent.", error.what()));
 }
 
-void run(const Arguments& arguments) {
+void run(const AgreeArguments& arguments) {
   const Game game = read_game(arguments);
   const agreement::Script script = read_script(arguments, game);
   const Played played{game, script, play_or_refuse(game, script)};
@@ -112,7 +112,7 @@ void run(const Arguments& arguments) {
   }
 }
 
-std::vector<Option> options(Arguments& arguments) {
+std::vector<Option> options(AgreeArguments& arguments) {
   std::vector<std::string> liar_names(liars.size());
   std::ranges::transform(liars, liar_names.begin(), &LiarName::name);
   return {{.names = "--friends",
@@ -169,7 +169,7 @@ std::string footer() {
 }  // namespace
 
 Command agree_command() {
-  auto arguments = std::make_shared<Arguments>();
+  auto arguments = std::make_shared<AgreeArguments>();
   return {.name = "agree",
           .summary = "Run and explain one game in which friends agree on a word despite liars",
           .footer = footer(),

@@ -82,7 +82,7 @@ void answer_keys(WordReader& input, const completion::Trie& trie,
   io::write_stdout(answers.view());
 }
 
-void run(const std::string& path) {
+void run_complete(const std::string& path) {
   WordReader input(path);
   const std::uint64_t count = input.expect_number("the number of commands", 0, command_limit);
   const std::uint64_t first_line = input.line();
@@ -108,7 +108,7 @@ Command batch_complete_command() {
           .options = {{.names = "FILE",
                        .help = "The input; stdin if absent or -",
                        .target = path.get()}},
-          .run = [path] { run(*path); }};
+          .run = [path] { run_complete(*path); }};
 }
 
 }  // namespace unsaid::cli

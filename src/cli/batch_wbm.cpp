@@ -35,7 +35,7 @@ Game read_game(WordReader& input) try {
   input.refuse(error.what());
 }
 
-void run(const std::string& path) {
+void run_wbm(const std::string& path) {
   WordReader input(path);
   const Game game = read_game(input);
   const agreement::Counting counting(game);
@@ -66,7 +66,7 @@ Command batch_wbm_command() {
           .options = {{.names = "FILE",
                        .help = "The input; stdin if absent or -",
                        .target = path.get()}},
-          .run = [path] { run(*path); }};
+          .run = [path] { run_wbm(*path); }};
 }
 
 }  // namespace unsaid::cli

@@ -9,7 +9,7 @@
 namespace unsaid::cli {
 namespace {
 
-struct Arguments {
+struct BotArguments {
   config::BotSettings flags;
   PolicyOptions policy;
   std::optional<std::string> store;
@@ -22,7 +22,7 @@ struct Arguments {
   }
 };
 
-std::vector<Option> options_of(Arguments& arguments) {
+std::vector<Option> options_of(BotArguments& arguments) {
   config::BotSettings& flags = arguments.flags;
   std::vector<Option> options{
       {"URL", "", "irc://HOST:PORT/#channel, or ircs:// for TLS; add more as ,#other", &flags.url},
@@ -53,7 +53,7 @@ std::vector<Option> options_of(Arguments& arguments) {
 }  // namespace
 
 Command bot_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<BotArguments>();
   return {.name = "bot",
           .summary = "Moderate IRC channels, and mute those who repeat",
           .footer =

@@ -18,7 +18,7 @@ using council::Key;
 using council::Seat;
 using text::InputError;
 
-struct Arguments {
+struct CouncilArguments {
   std::string path;
   std::vector<std::string> addresses;
   std::string address;
@@ -87,7 +87,7 @@ void make_key(const std::string& path, const std::string& address) {
 }  // namespace
 
 Command council_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<CouncilArguments>();
   const Command init_command{
       .name = "init",
       .summary = "Write DIR/member-1.toml, ... with the roster and a key for each member",

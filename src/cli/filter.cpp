@@ -16,7 +16,7 @@
 namespace unsaid::cli {
 namespace {
 
-struct Arguments {
+struct FilterArguments {
   LogOptions logs;
   std::optional<std::string> store;
   bool verdicts = false;
@@ -44,7 +44,7 @@ void print_stats(const replay::Replay& replay, Rules rules, std::chrono::duratio
       text::counted(replay.threads(), "thread"), r9k::scanner().name));
 }
 
-void filter(const Arguments& arguments) {
+void filter(const FilterArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const config::Settings settings = arguments.logs.settings();
   // Only the flag names a store here, so that a dry run with a bot's settings changes nothing.
@@ -84,7 +84,7 @@ void filter(const Arguments& arguments) {
 }  // namespace
 
 Command filter_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<FilterArguments>();
   return {.name = "filter",
           .summary = "Print a log without its repeats",
           .footer =

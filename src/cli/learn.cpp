@@ -12,12 +12,12 @@
 namespace unsaid::cli {
 namespace {
 
-struct Arguments {
+struct LearnArguments {
   LogOptions logs;
   std::optional<std::string> store;
 };
 
-void learn(const Arguments& arguments) {
+void learn(const LearnArguments& arguments) {
   const config::Settings settings = arguments.logs.settings();
   const std::string address = store_address(arguments.store, settings);
   const auto store = store::open_store(address, settings.rules);
@@ -30,7 +30,7 @@ void learn(const Arguments& arguments) {
 }  // namespace
 
 Command learn_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<LearnArguments>();
   return {.name = "learn",
           .summary = "Fill a channel's history from logs",
           .footer =

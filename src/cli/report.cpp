@@ -15,12 +15,12 @@
 namespace unsaid::cli {
 namespace {
 
-struct Arguments {
+struct ReportArguments {
   LogOptions logs;
   std::string output;
 };
 
-void write_report(const Arguments& arguments) {
+void write_report(const ReportArguments& arguments) {
   // What the page suggests goes into a file, so it must hold without --preset.
   LogOptions options = arguments.logs;
   const auto preset =
@@ -60,7 +60,7 @@ void write_report(const Arguments& arguments) {
 }  // namespace
 
 Command report_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ReportArguments>();
   return {.name = "report",
           .summary = "Show what R9K mode would have done to a channel, as one HTML page",
           .footer = "Example:\n  unsaid report logs/ -o report.html",

@@ -9,7 +9,7 @@
 namespace unsaid::cli {
 namespace {
 
-struct Arguments {
+struct ServeArguments {
   std::string listen = "127.0.0.1:8080";
   std::optional<std::string> store;
   std::optional<std::string> token_file;
@@ -18,7 +18,7 @@ struct Arguments {
   PolicyOptions policy;
 };
 
-std::vector<Option> options_of(Arguments& arguments) {
+std::vector<Option> options_of(ServeArguments& arguments) {
   std::vector<Option> options{
       {"--listen", "HOST:PORT", "By default 127.0.0.1:8080; beyond loopback it needs a token",
        &arguments.listen},
@@ -41,7 +41,7 @@ std::vector<Option> options_of(Arguments& arguments) {
   return options;
 }
 
-void run(const Arguments& arguments) {
+void run(const ServeArguments& arguments) {
   const config::Settings settings = arguments.policy.settings();
   http::Access access(arguments.listen, http::read_token(arguments.token_file));
   http::Limits limits;
@@ -53,7 +53,7 @@ void run(const Arguments& arguments) {
 }  // namespace
 
 Command serve_command() {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ServeArguments>();
   return {.name = "serve",
           .summary = "Give verdicts over HTTP, so that a repeat is never delivered",
           .footer =

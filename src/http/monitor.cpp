@@ -6,7 +6,7 @@ namespace unsaid::http {
 namespace {
 
 /// Few, so that the program keeps its descriptors for its real work.
-constexpr Limits limits{.connections = 32};
+constexpr Limits monitor_limits{.connections = 32};
 
 Response respond(const Request& request, const std::function<Vitals()>& source) {
   const bool health = request.path == "/healthz";
@@ -22,7 +22,7 @@ Response respond(const Request& request, const std::function<Vitals()>& source) 
 
 Monitor::Monitor(Access access, std::function<Vitals()> source)
     : server_(std::make_unique<Server>(
-          std::move(access), limits,
+          std::move(access), monitor_limits,
           [source = std::move(source)](std::span<Exchange> round, const Traffic& /*traffic*/) {
             for (Exchange& each : round) each.response = respond(*each.request, source);
           })),

@@ -19,18 +19,18 @@ namespace unsaid::logs {
 namespace {
 
 using Kind = Entry::Kind;
-constexpr std::size_t npos = std::string_view::npos;
 
 bool ends_in_mask(std::string_view subject) {
-  return subject.ends_with(']') && subject.find('@') != npos;
+  return subject.ends_with(']') && subject.find('@') != std::string_view::npos;
 }
 
 /// The nickname in "nick" or "nick [user@host] ".
 std::string_view mover(std::string_view subject, Storage& storage) {
   subject = text::trim(subject);
   if (ends_in_mask(subject)) {
-    for (std::size_t at = subject.find(" ["); at != npos; at = subject.find(" [", at + 1)) {
-      if (subject[at - 1] != ']' || subject.find(" [", at + 1) == npos) {
+    for (std::size_t at = subject.find(" ["); at != std::string_view::npos;
+         at = subject.find(" [", at + 1)) {
+      if (subject[at - 1] != ']' || subject.find(" [", at + 1) == std::string_view::npos) {
         return mend_nick(subject.substr(0, at), storage);
       }
     }
@@ -42,7 +42,7 @@ std::string_view mover(std::string_view subject, Storage& storage) {
 /// only a channel or a reason in brackets may follow.
 std::string_view who_has(std::string_view verb, std::string_view rest, Storage& storage) {
   const std::size_t at = rest.find(verb);
-  if (at == npos) return {};
+  if (at == std::string_view::npos) return {};
   const std::string_view object = text::trim(rest.substr(at + verb.size()));
   const bool masked = ends_in_mask(text::trim(rest.substr(0, at)));
   const bool plain_object =
@@ -59,7 +59,7 @@ Entry parse_event(std::string_view rest, Storage& storage) {
     if (!nick.empty()) return {.kind = kind, .nick = nick};
   }
   constexpr std::string_view renamed = " is now known as ";
-  if (const std::size_t at = rest.find(renamed); at != npos) {
+  if (const std::size_t at = rest.find(renamed); at != std::string_view::npos) {
     const std::string_view before = mend_nick(rest.substr(0, at), storage);
     const std::string_view after = mend_nick(text::trim(rest.substr(at + renamed.size())), storage);
     if (!before.empty() && !after.empty()) {

@@ -10,7 +10,6 @@
 namespace unsaid::logs {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t longest_stamp = 32;
 constexpr std::size_t longest_speaker = 48;
 
@@ -18,8 +17,9 @@ constexpr std::size_t longest_speaker = 48;
 std::string_view after_stamp(std::string_view line) {
   if (month_number(line.substr(0, 3)) != 0) line.remove_prefix(3);
   const std::size_t colon = line.substr(0, longest_stamp).find(':');
-  if (colon == npos || colon == 0 || line.find_first_not_of("0123456789[(-/., T") != colon ||
-      digits_at(line, colon - 1, 1) < 0 || digits_at(line, colon + 1, 2) < 0) {
+  if (colon == std::string_view::npos || colon == 0 ||
+      line.find_first_not_of("0123456789[(-/., T") != colon || digits_at(line, colon - 1, 1) < 0 ||
+      digits_at(line, colon + 1, 2) < 0) {
     return {};
   }
   return line.substr(colon + 3);
@@ -29,11 +29,13 @@ std::string_view after_stamp(std::string_view line) {
 
 bool resembles_log_line(std::string_view line) {
   if (line.starts_with('<')) {
-    const bool is_markup = line.find("</") != npos || text::trim(line).ends_with('>');
+    const bool is_markup =
+        line.find("</") != std::string_view::npos || text::trim(line).ends_with('>');
     return !is_markup && text::take_word(line).ends_with('>');
   }
   const std::string_view speaker = after_stamp(line).substr(0, longest_speaker);
-  return speaker.find_first_of(">\t") != npos || speaker.find(": ") != npos;
+  return speaker.find_first_of(">\t") != std::string_view::npos ||
+         speaker.find(": ") != std::string_view::npos;
 }
 
 bool resembles_table_header(std::string_view line) {

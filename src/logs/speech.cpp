@@ -6,7 +6,6 @@ namespace unsaid::logs {
 namespace {
 
 using Kind = Entry::Kind;
-constexpr std::size_t npos = std::string_view::npos;
 
 Entry message(std::string_view nick, std::string_view text) {
   if (nick.empty()) return {};
@@ -17,8 +16,8 @@ Entry message(std::string_view nick, std::string_view text) {
 /// `rest` follows the first dash.
 Entry parse_notice(std::string_view rest, Storage& storage) {
   std::size_t end = rest.find("- ");
-  if (end == npos && rest.ends_with('-')) end = rest.size() - 1;
-  if (end == npos || rest[0] == '-' || rest[0] == '!') return {};
+  if (end == std::string_view::npos && rest.ends_with('-')) end = rest.size() - 1;
+  if (end == std::string_view::npos || rest[0] == '-' || rest[0] == '!') return {};
   const std::string_view sender = rest.substr(0, end);
   return message(mend_nick(sender.substr(0, sender.find_first_of(":(")), storage),
                  rest.substr(end + 1));
@@ -28,7 +27,8 @@ Entry parse_notice(std::string_view rest, Storage& storage) {
 Entry parse_aside(std::string_view rest, Storage& storage) {
   const std::size_t end = rest.find(')');
   const std::size_t slash = rest.substr(0, end).find('/');
-  if (end == npos || slash == npos || rest.substr(slash + 1, 2).find_first_of("#&") == npos) {
+  if (end == std::string_view::npos || slash == std::string_view::npos ||
+      rest.substr(slash + 1, 2).find_first_of("#&") == std::string_view::npos) {
     return {};
   }
   return message(mend_nick(rest.substr(0, slash), storage), rest.substr(end + 1));
@@ -46,7 +46,7 @@ std::string_view without_rank(std::string_view nick) {
 
 std::string_view mend_nick(std::string_view nick, Storage& storage) {
   nick = without_rank(nick);
-  if (nick.find(' ') == npos) return nick;
+  if (nick.find(' ') == std::string_view::npos) return nick;
   std::string& mended = storage.emplace_back();
   for (std::size_t i = 0; i < nick.size(); ++i) {
     if (nick[i] != ' ') {
@@ -66,7 +66,7 @@ Entry parse_action(std::string_view rest) {
 Entry parse_speech(std::string_view rest, Storage& storage) {
   if (text::take_prefix(rest, "<")) {
     const std::size_t end = rest.find('>');
-    if (end == npos) return {};
+    if (end == std::string_view::npos) return {};
     return message(mend_nick(rest.substr(0, end), storage), rest.substr(end + 1));
   }
   if (text::take_prefix(rest, " * ") || text::take_prefix(rest, "* ")) return parse_action(rest);
@@ -78,7 +78,8 @@ Entry parse_speech(std::string_view rest, Storage& storage) {
 std::optional<Entry> parse_masked_movement(std::string_view event) {
   const std::string_view nick = without_rank(text::take_word(event));
   const std::string_view mask = text::take_word(event);
-  if (mask.find_first_of("([<") != 0 || mask.find('@') == npos) return std::nullopt;
+  if (mask.find_first_of("([<") != 0 || mask.find('@') == std::string_view::npos)
+    return std::nullopt;
   text::take_prefix(event, " has ");
   const std::string_view verb = text::take_word(event);
   if (verb == "joined") return Entry{Kind::join, nick};

@@ -14,7 +14,6 @@ namespace unsaid::logs {
 namespace {
 
 using Kind = Entry::Kind;
-constexpr std::size_t npos = std::string_view::npos;
 
 Entry parse_departure(std::string_view rest) {
   const std::string_view nick = text::take_word(rest);
@@ -32,7 +31,7 @@ Entry parse_departure(std::string_view rest) {
 Entry parse_network_line(std::string_view rest) {
   if (!text::take_prefix(rest, "Notice(")) return parse_rename_or_kick(rest);
   const std::size_t colon = rest.find(": ", rest.find(')'));
-  if (colon == npos) return {.kind = Kind::other};
+  if (colon == std::string_view::npos) return {.kind = Kind::other};
   return {.kind = Kind::message,
           .nick = without_rank(rest.substr(0, rest.find_first_of(" )"))),
           .text = rest.substr(colon + 2)};
@@ -45,7 +44,7 @@ bool is_sign(std::string_view prefix) {
   while (!prefix.empty()) {
     const char32_t sign = text::take_character(prefix).value_or(U'?');
     const bool is_arrow_or_shape = sign >= U'\u2190' && sign <= U'\u2BFF';
-    if (!is_arrow_or_shape && plain_signs.find(sign) == npos) return false;
+    if (!is_arrow_or_shape && plain_signs.find(sign) == std::string_view::npos) return false;
   }
   return true;
 }
@@ -60,7 +59,8 @@ Entry parse_by_wording(std::string_view rest) {
 Entry parse_columns(std::string_view rest) {
   const std::size_t tab = rest.find('\t');
   // The logger's own marks, at the start and the end of a session, have no second column.
-  if (tab == npos) return {.kind = rest.starts_with("****") ? Kind::other : Kind::unknown};
+  if (tab == std::string_view::npos)
+    return {.kind = rest.starts_with("****") ? Kind::other : Kind::unknown};
   std::string_view prefix = text::trim(rest.substr(0, tab));
   rest.remove_prefix(tab + 1);
   if (prefix == "*") return parse_action(rest);

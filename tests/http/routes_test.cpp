@@ -17,7 +17,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr const char* fresh = "keep new none 0 0";
+constexpr const char* fresh_reply = "keep new none 0 0";
 
 TEST(Check, MutesForARepeatAndRemembersNothingSaidDuringTheMute) {
   Service service;
@@ -28,7 +28,7 @@ TEST(Check, MutesForARepeatAndRemembersNothingSaidDuringTheMute) {
   service.now += 3s;
   EXPECT_EQ(service.check("bo", "hello"), "block muted none 1 1");
   EXPECT_EQ(service.check("bo", "sorry"), "block muted none 1 1");
-  EXPECT_EQ(service.ask("/v1/check", line_json("bo", "hello", "", "#other")), fresh);
+  EXPECT_EQ(service.ask("/v1/check", line_json("bo", "hello", "", "#other")), fresh_reply);
   service.now += 1s;
   EXPECT_EQ(service.check("bo", "sorry"), "keep new none 1 0");
   EXPECT_EQ(service.ask("/v1/check", line_json("bo", "sorry", "", "#ROOM")),
@@ -42,9 +42,9 @@ TEST(Check, RemovesOnlyTheNicknamesThatComeWithTheLine) {
         "/v1/check", fmt::format(R"({{"channel":7,"author":"{}","text":"{}","nicks":{}}})", author,
                                  text, nicks));
   };
-  EXPECT_EQ(say("a", "Zed: try it again", R"(["zed"])"), fresh);
+  EXPECT_EQ(say("a", "Zed: try it again", R"(["zed"])"), fresh_reply);
   EXPECT_EQ(say("b", "try it again @yan", R"(["Yan", 42])"), "block repeat mute 1 4");
-  EXPECT_EQ(say("c", "yan try it again", "null"), fresh);
+  EXPECT_EQ(say("c", "yan try it again", "null"), fresh_reply);
   EXPECT_EQ(say("d", "zed: try it again", "[]"), "block repeat mute 1 4");
   EXPECT_EQ(say("e", R"(try\nit\r\nagain)", "[]"), "block repeat mute 1 4");
 }
@@ -65,7 +65,7 @@ TEST(Check, RemovesOtherPlatformsNamesWhereTheyAreAddresses) {
   }
   for (const char* text : {"it is not working", "<@1234> it is", "@ana:example.orgy it is",
                            "@ana s. smithy it is", "it is http://x.org/@ana:example.org"}) {
-    EXPECT_EQ(ask("/v1/peek", text), fresh) << text;
+    EXPECT_EQ(ask("/v1/peek", text), fresh_reply) << text;
   }
   EXPECT_EQ(ask("/v1/peek", "<@12> bo <@12> hi"), "keep allowed none 0 0");
   EXPECT_EQ(service.ask("/v1/peek", line_json("b", "<@12> mail me at", "", "c")),
@@ -83,20 +83,20 @@ TEST(Check, FollowsEachChannelsSettings) {
   EXPECT_EQ(service.check("bo", "ok"), "block repeat mute 2 4");
 
   const std::string ok = line_json("bo", "ok", "", "#brief");
-  EXPECT_EQ(service.ask("/v1/check", ok), fresh);
+  EXPECT_EQ(service.ask("/v1/check", ok), fresh_reply);
   EXPECT_EQ(service.ask("/v1/check", ok), "keep short none 0 0");
   service.now += 1min;
-  EXPECT_EQ(service.ask("/v1/check", ok), fresh);
+  EXPECT_EQ(service.ask("/v1/check", ok), fresh_reply);
 }
 
 TEST(Check, CountsFloodsByChannelAndNotRetriesOrPeeks) {
   Service service("preset = 'gentle'");
   const std::string text = "would anybody like to buy my coins";
   for (const char* channel : {"#a", "#b", "#c"}) {
-    EXPECT_EQ(service.ask("/v1/check", line_json("ana", text, "", channel)), fresh);
+    EXPECT_EQ(service.ask("/v1/check", line_json("ana", text, "", channel)), fresh_reply);
   }
   for (int i = 0; i < 3; ++i) {
-    EXPECT_EQ(service.check("ana", text, "1"), fresh);
+    EXPECT_EQ(service.check("ana", text, "1"), fresh_reply);
     EXPECT_EQ(service.ask("/v1/peek", line_json("ana", text)), "keep no-flood none 0 0");
   }
   EXPECT_EQ(service.check("ana", text, "2"), "keep no-flood none 0 0");
@@ -107,7 +107,7 @@ TEST(Check, GivesARetryTheSameAnswerForAnHour) {
   Service service;
   for (const auto pause : {0s, 2s, 3597s}) {
     service.now += pause;
-    EXPECT_EQ(service.check("ana", "hello", "1"), fresh);
+    EXPECT_EQ(service.check("ana", "hello", "1"), fresh_reply);
     EXPECT_EQ(service.check("bo", "hello", "1"), "block repeat mute 1 4");
     EXPECT_EQ(service.check("bo", "sorry", "2"), "block muted none 1 4");
   }
@@ -118,9 +118,9 @@ TEST(Check, GivesARetryTheSameAnswerForAnHour) {
 TEST(Check, JudgesAnEditAfreshUnlessTheRulesSeeNoChange) {
   Service service;
   service.check("bo", "taken");
-  EXPECT_EQ(service.check("ana", "helo there", "1"), fresh);
-  EXPECT_EQ(service.check("ana", "hello there", "1"), fresh);
-  EXPECT_EQ(service.check("ana", "Hello there.", "1"), fresh);
+  EXPECT_EQ(service.check("ana", "helo there", "1"), fresh_reply);
+  EXPECT_EQ(service.check("ana", "hello there", "1"), fresh_reply);
+  EXPECT_EQ(service.check("ana", "Hello there.", "1"), fresh_reply);
   EXPECT_EQ(service.check("ana", "taken", "1"), "block repeat mute 1 4");
   EXPECT_EQ(service.check("cy", "hello there"), "block repeat mute 1 4");
 }
@@ -131,7 +131,8 @@ TEST(Batch, AnswersInOrder) {
       batch_json({line_json("ana", "one", "1"), line_json("ana", "one", "1"),
                   line_json("bo", "one"), line_json("bo", "two"), line_json("ana", "two")});
   EXPECT_THAT(gists(service.post("/v1/batch", body).body),
-              ElementsAre(fresh, fresh, "block repeat mute 1 4", "block muted none 1 4", fresh));
+              ElementsAre(fresh_reply, fresh_reply, "block repeat mute 1 4", "block muted none 1 4",
+                          fresh_reply));
   EXPECT_EQ(service.ask("/v1/batch", batch_json({})), R"(200 {"results":[]})");
 }
 
@@ -141,16 +142,16 @@ TEST(Batch, RecordsNothingIfOneLineIsMalformedAndSparesItsNeighbours) {
       service.round({json_post("/v1/check", line_json("ana", "one")),
                      json_post("/v1/batch", batch_json({line_json("bo", "two"), "{}"})),
                      json_post("/v1/check", line_json("cy", "two"))});
-  EXPECT_THAT(gists(responses[0].body), ElementsAre(fresh));
+  EXPECT_THAT(gists(responses[0].body), ElementsAre(fresh_reply));
   EXPECT_THAT(responses[1].body, HasSubstr("checks[1]: 'channel' is missing"));
-  EXPECT_THAT(gists(responses[2].body), ElementsAre(fresh));
+  EXPECT_THAT(gists(responses[2].body), ElementsAre(fresh_reply));
 }
 
 TEST(Peek, RecordsNothingAndStrikesNobody) {
   Service service;
-  EXPECT_EQ(service.ask("/v1/peek", R"({"channel":"#room","text":"hello"})"), fresh);
-  EXPECT_EQ(service.ask("/v1/peek", line_json("ana", "hello", "1")), fresh);
-  EXPECT_EQ(service.check("ana", "hello"), fresh);
+  EXPECT_EQ(service.ask("/v1/peek", R"({"channel":"#room","text":"hello"})"), fresh_reply);
+  EXPECT_EQ(service.ask("/v1/peek", line_json("ana", "hello", "1")), fresh_reply);
+  EXPECT_EQ(service.check("ana", "hello"), fresh_reply);
   EXPECT_EQ(service.ask("/v1/peek", line_json("bo", "hello", "2")), "block repeat none 0 0");
   EXPECT_EQ(service.check("bo", "hello", "2"), "block repeat mute 1 4");
   EXPECT_EQ(service.ask("/v1/peek", line_json("bo", "other")), "block muted none 1 4");
@@ -166,7 +167,7 @@ TEST(ForgetAndPardon, UndoALineAndARecord) {
   EXPECT_EQ(service.ask("/v1/forget", line), R"(200 {"forgotten":false})");
   EXPECT_EQ(service.ask("/v1/pardon", author), R"(200 {"pardoned":true})");
   EXPECT_EQ(service.ask("/v1/pardon", author), R"(200 {"pardoned":false})");
-  EXPECT_EQ(service.check("bo", "hello"), fresh);
+  EXPECT_EQ(service.check("bo", "hello"), fresh_reply);
 }
 
 TEST(Routes, SayWhatIsWrongWithABody) {
@@ -192,8 +193,8 @@ TEST(Routes, SayWhatIsWrongWithABody) {
     EXPECT_THAT(service.ask("/v1/check", body), testing::ContainsRegex(expected));
   }
   EXPECT_THAT(service.ask("/v1/batch", "[]"), StartsWith("400"));
-  EXPECT_EQ(service.ask("/v1/check", "\xEF\xBB\xBF" + line_json("a", "t") + "\r\n"), fresh);
-  EXPECT_EQ(service.check("a", ""), fresh);
+  EXPECT_EQ(service.ask("/v1/check", "\xEF\xBB\xBF" + line_json("a", "t") + "\r\n"), fresh_reply);
+  EXPECT_EQ(service.check("a", ""), fresh_reply);
 }
 
 TEST(Routes, TakeOnlyWhatABrowserMustAskLeaveToSend) {
@@ -228,7 +229,7 @@ TEST(Metrics, CountLinesStrikesAndRetries) {
 TEST(Memory, ChannelsStayApartAndKeepTheirLinesHoweverManyThereAre) {
   for (const char* toml : {"", "remember = '1h'"}) {
     Service service(toml);
-    for (const char* expected : {fresh, "block repeat mute 1 4"}) {
+    for (const char* expected : {fresh_reply, "block repeat mute 1 4"}) {
       for (std::size_t i = 0; i < http::Channels::most_kept + 100; ++i) {
         ASSERT_EQ(service.ask("/v1/check", line_json("ana", "hi", "", std::to_string(i))),
                   expected);
@@ -236,7 +237,7 @@ TEST(Memory, ChannelsStayApartAndKeepTheirLinesHoweverManyThereAre) {
     }
     EXPECT_EQ(service.ask("/v1/forget", line_json("-", "hi", "", "999")),
               R"(200 {"forgotten":true})");
-    EXPECT_EQ(service.ask("/v1/peek", line_json("bo", "hi", "", "999")), fresh);
+    EXPECT_EQ(service.ask("/v1/peek", line_json("bo", "hi", "", "999")), fresh_reply);
     EXPECT_EQ(service.ask("/v1/peek", line_json("bo", "hi", "", "998")), "block repeat none 0 0");
   }
 }

@@ -13,7 +13,7 @@
 namespace unsaid::store::redis {
 namespace {
 
-constexpr std::string_view script = R"(
+constexpr std::string_view header_script = R"(
 if #ARGV > 0 and redis.call('EXISTS', KEYS[1]) == 0 then
   redis.call('HSET', KEYS[1], unpack(ARGV))
 end
@@ -49,7 +49,7 @@ Header agree_on_header(Client& client, const std::optional<Header>& offer) {
   const std::string name = client.address().name();
   const std::string key = client.key("store");
   const Reply reply =
-      client.evaluate(script, key, offer ? fields_of(*offer) : std::vector<std::string>());
+      client.evaluate(header_script, key, offer ? fields_of(*offer) : std::vector<std::string>());
   if (reply.text == "none") throw text::InputError(name, "holds no unsaid store");
   if (reply.parts.size() != 4 || reply.parts[0].text.empty()) {
     throw text::InputError(name, fmt::format("the key {} is not unsaid's, and was left as it is. "

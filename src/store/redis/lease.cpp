@@ -17,7 +17,7 @@ namespace {
 constexpr std::chrono::seconds renewal_interval{1};
 
 /// Holds the lease for ARGV[2] seconds, or gives it up for 0. Returns any other holder.
-constexpr std::string_view script = R"(
+constexpr std::string_view lease_script = R"(
 local holder = redis.call('GET', KEYS[1])
 if holder and holder ~= ARGV[1] then return holder end
 if ARGV[2] == '0' then
@@ -46,7 +46,7 @@ class Lease::Keeper {
   /// Returns where another holder runs, if there is one.
   std::optional<std::string> hold(Seconds time) {
     const Reply reply =
-        client_.evaluate(script, client_.key("bot"), {holder_, std::to_string(time.count())});
+        client_.evaluate(lease_script, client_.key("bot"), {holder_, std::to_string(time.count())});
     if (reply.text.empty()) return std::nullopt;
     std::string_view rival = reply.text;
     return text::quote(text::take_word(rival));
