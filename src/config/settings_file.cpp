@@ -75,7 +75,12 @@ std::vector<Key> policy_keys(PolicySettings& settings) {
       make.key("exempt_voiced", &Policy::exempt_voiced, &Value::flag),
       make.key("exempt_services", &Policy::exempt_services, &Value::flag),
       make.key("exempt_bots", &Policy::exempt_bots, &Value::flag),
-      make.number("widen_after", &Policy::widen_after, 2, most_count),
+      make.key("widen_after", &Policy::widen_after,
+               [](const Value& value) {
+                 const std::uint32_t idents = value.number(0, most_count);
+                 if (idents == 1) value.refuse("'widen_after' takes 2 or more, or 0 for never");
+                 return idents;
+               }),
       make.list("gateways", &Policy::gateways),
       make.key("raid_lock", &Policy::raid_lock, &Value::duration),
   };

@@ -32,7 +32,8 @@ auto fields_of(T& value) {
 }
 
 auto fields_of(Is<moderation::Standing> auto& standing) {
-  auto& [strikes, warnings, next_mute, muted_until] = standing;
+  // Each member keeps the time of a pardon in its own store, so the record leaves it out.
+  [[maybe_unused]] auto& [strikes, warnings, next_mute, muted_until, pardoned_at] = standing;
   return std::tie(strikes, warnings, next_mute, muted_until);
 }
 

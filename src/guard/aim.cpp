@@ -24,6 +24,7 @@ bool has_offended(const irc::User& member, const Scene& scene) {
 }
 
 bool may_widen(const irc::User& offender, const Scene& scene) {
+  if (scene.policy.widen_after == 0) return false;
   if (irc::has(offender.modes, 'v')) return false;  // A mute can give only one voice back.
   std::set<std::string_view> idents{offender.user};
   for (const Offence& offence : scene.offences) {

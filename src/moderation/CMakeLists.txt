@@ -1,5 +1,6 @@
 unsaid_layer(moderation
   SOURCES
+    exempt_list.cpp
     flood_watch.cpp
     members.cpp
     person.cpp

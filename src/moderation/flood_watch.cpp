@@ -16,11 +16,12 @@ class FloodWatch::Tally {
   std::uint64_t new_witness() { return ++last_witness_; }
 
   /// Counts `witness` for both forms of a line. `salt` keeps one author's keys from another's.
-  bool note(const Line& line, std::uint64_t salt, std::uint64_t witness, Limit limit) {
+  /// Other witnesses count only from `since`.
+  bool note(const Line& line, std::uint64_t salt, std::uint64_t witness, Limit limit, Time since) {
     if (lines_.size() >= next_sweep_) sweep(line.time);
     const auto note_form = [&](Fingerprint form) {
       return note(lines_[{form.high, form.low ^ salt}], {witness, line.time, limit.window},
-                  limit.count);
+                  limit.count, since);
     };
     const bool reached = note_form(line.without_nicknames);
     return (line.as_said != line.without_nicknames && note_form(line.as_said)) || reached;
@@ -37,14 +38,16 @@ class FloodWatch::Tally {
   };
   using Sightings = boost::container::small_vector<Sighting, 1>;
 
-  static bool note(Sightings& sightings, Sighting latest, std::uint32_t enough) {
+  static bool note(Sightings& sightings, Sighting latest, std::uint32_t enough, Time since) {
     const auto stale = std::ranges::remove_if(sightings, [&](const Sighting& earlier) {
       return earlier.witness == latest.witness || !earlier.counts_at(latest.time);
     });
     sightings.erase(stale.begin(), stale.end());
     if (sightings.size() >= enough) sightings.erase(sightings.begin());
+    const auto others = std::ranges::count_if(
+        sightings, [since](const Sighting& earlier) { return earlier.time >= since; });
     sightings.push_back(latest);
-    return sightings.size() >= enough;
+    return others + 1 >= enough;
   }
 
   void sweep(Time now) {
@@ -66,12 +69,19 @@ FloodWatch::FloodWatch(FloodWatch&&) noexcept = default;
 FloodWatch& FloodWatch::operator=(FloodWatch&&) noexcept = default;
 FloodWatch::~FloodWatch() = default;
 
-bool FloodWatch::note_copy(const Line& line, std::string_view author, Limit limit) {
-  return copies_->note(line, copies_->hash(author), copies_->new_witness(), limit);
+bool FloodWatch::note_copy(const Line& line, const Origin& origin, Limit limit) {
+  // A pardon changes the author's keys, so their earlier copies are never found again.
+  const auto pardon = static_cast<std::uint64_t>(origin.pardoned_at.time_since_epoch().count());
+  const std::uint64_t witness = origin.message != 0 ? origin.message : copies_->new_witness();
+  return copies_->note(line, copies_->hash(origin.author) + pardon, witness, limit, Time::min());
 }
 
-bool FloodWatch::note_author(const Line& line, std::string_view author, Limit limit) {
-  return authors_->note(line, 0, authors_->hash(author), limit);
+bool FloodWatch::note_author(const Line& line, const Origin& origin, Limit limit) {
+  // Lines have whole seconds. Those in the second of a pardon are taken to have come before it.
+  const Time since = origin.pardoned_at == LiveTime{}
+                         ? Time::min()
+                         : std::chrono::floor<Seconds>(origin.pardoned_at) + Seconds(1);
+  return authors_->note(line, 0, authors_->hash(origin.author), limit, since);
 }
 
 }  // namespace unsaid::moderation

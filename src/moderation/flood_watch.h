@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 
+#include "moderation/standing.h"
 #include "text/time.h"
 #include "unsaid/history.h"
 
@@ -20,16 +21,23 @@ class FloodWatch {
     Seconds window;
   };
 
+  /// Where a line comes from. The fields are those of an Utterance.
+  struct Origin {
+    std::string_view author;
+    std::uint64_t message = 0;
+    LiveTime pardoned_at;
+  };
+
   FloodWatch();
   FloodWatch(FloodWatch&& other) noexcept;
   FloodWatch& operator=(FloodWatch&& other) noexcept;
   ~FloodWatch();
 
   /// Notes a line, and says whether its author has now said it `limit.count` times in the window.
-  bool note_copy(const Line& line, std::string_view author, Limit limit);
+  bool note_copy(const Line& line, const Origin& origin, Limit limit);
 
   /// Notes a line, and says whether `limit.count` different people have now said it in the window.
-  bool note_author(const Line& line, std::string_view author, Limit limit);
+  bool note_author(const Line& line, const Origin& origin, Limit limit);
 
  private:
   class Tally;

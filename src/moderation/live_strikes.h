@@ -8,8 +8,6 @@
 
 namespace unsaid::moderation {
 
-using LiveTime = std::chrono::sys_time<std::chrono::milliseconds>;
-
 /// As `strike`. A mute is never shorter than it is said to be, and a warning silences nobody.
 inline Sanction strike_live(const Policy& policy, Standing& standing, LiveTime now) {
   const Time second = std::chrono::floor<Seconds>(now);

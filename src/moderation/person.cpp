@@ -5,15 +5,6 @@
 #include "text/spelling.h"
 
 namespace unsaid::moderation {
-namespace {
-
-bool is_listed(const Screen& screen, const irc::User& user) {
-  if (screen.policy().exempt.empty()) return false;
-  return screen.is_exempt(user.nick) || screen.is_exempt(person_of(user)) ||
-         (!user.account.empty() && screen.is_exempt(user.account));
-}
-
-}  // namespace
 
 std::string person_of(const irc::User& user) {
   return text::lower_ascii(user.account.empty() ? user.user + "@" + user.host
@@ -22,7 +13,7 @@ std::string person_of(const irc::User& user) {
 
 bool is_exempt(const Screen& screen, const irc::User& user, bool is_op, Exemption exemption) {
   const Policy& policy = screen.policy();
-  if (is_listed(screen, user) || (user.service && policy.exempt_services)) return true;
+  if (screen.exempt_list().has_user(user) || (user.service && policy.exempt_services)) return true;
   if (exemption != Exemption::unstated) return exemption == Exemption::granted;
   return (is_op && policy.exempt_ops) || (irc::has(user.modes, 'v') && policy.exempt_voiced) ||
          (user.bot && policy.exempt_bots);

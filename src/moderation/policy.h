@@ -56,8 +56,8 @@ struct Policy {
   bool exempt_ops = true;
   bool exempt_voiced = true;
   bool exempt_services = true;
-  bool exempt_bots = true;
-  std::uint32_t widen_after = 3;
+  bool exempt_bots = false;
+  std::uint32_t widen_after = 0;  ///< Zero means never.
   std::vector<std::string> gateways;
   std::optional<Seconds> raid_lock;
 

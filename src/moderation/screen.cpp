@@ -29,9 +29,9 @@ bool starts_with_any(std::string_view text, const std::vector<std::string>& pref
 
 Screen::Screen(Rules rules, Policy policy)
     : policy_(std::move(policy)),
+      exempt_(policy_.exempt),
       allowed_prefixes_(as_prefixes(rules, policy_.allowed_prefixes)),
       command_prefixes_(as_prefixes(rules, policy_.command_prefixes)) {
-  for (const std::string& name : policy_.exempt) exempt_.add(folded(name));
   if (policy_.allowed_phrases.empty()) return;
 
   r9k::Batch batch(rules);
@@ -39,10 +39,6 @@ Screen::Screen(Rules rules, Policy policy)
   for (const std::string& phrase : policy_.allowed_phrases) phrases.add(phrase);
   batch.run(r9k::Nicknames(rules), r9k::Fingerprinter(Secret{}));
   for (std::size_t i = 0; i < batch.size(); ++i) allowed_phrases_.add(batch.normalised(i));
-}
-
-bool Screen::is_exempt(std::string_view name) const {
-  return !exempt_.empty() && exempt_.contains(folded(name));
 }
 
 Wording Screen::wording(const r9k::Batch& batch, std::size_t index) const {
@@ -70,15 +66,17 @@ Reason Screen::assess(const Utterance& utterance, Wording wording) {
 }
 
 Reason Screen::assess_flood(const Utterance& utterance, Wording wording) {
+  if (!utterance.can_flood) return Reason::no_flood;
+  const FloodWatch::Origin origin{utterance.author, utterance.message, utterance.pardoned_at};
   // People say "ok" and ask bots the same thing all day, so those must come faster to be a flood.
   const bool everyday = wording.command || wording.length < policy_.short_length;
   const bool flood =
-      floods_.note_copy(utterance.line, utterance.author,
+      floods_.note_copy(utterance.line, origin,
                         everyday ? FloodWatch::Limit{policy_.short_copies, policy_.short_window}
                                  : FloodWatch::Limit{policy_.flood_copies, policy_.flood_window});
-  const bool raid = !wording.command && wording.length >= policy_.raid_length &&
-                    floods_.note_author(utterance.line, utterance.author,
-                                        {policy_.raid_authors, policy_.raid_window});
+  const bool raid =
+      !wording.command && wording.length >= policy_.raid_length &&
+      floods_.note_author(utterance.line, origin, {policy_.raid_authors, policy_.raid_window});
   if (flood) return Reason::flood;
   return raid ? Reason::raid : Reason::no_flood;
 }

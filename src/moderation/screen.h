@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "moderation/exempt_list.h"
 #include "moderation/flood_watch.h"
 #include "moderation/policy.h"
 #include "r9k/batch.h"
@@ -44,6 +45,15 @@ struct Utterance {
   bool exempt;              ///< See Screen::is_exempt; a front end may have reasons of its own.
   Line line;
   Verdict history;
+
+  /// False if the time or the author is unknown. The line is then no part of a flood or a raid.
+  bool can_flood = true;
+
+  /// If not zero, a hash of the message's id. Edits of one message count as one copy.
+  std::uint64_t message = 0;
+
+  /// From the author's Standing. Nothing said before it counts against them.
+  LiveTime pardoned_at;
 };
 
 /// Applies one channel's policy to its lines, in order. Every front end judges through this.
@@ -53,8 +63,10 @@ class Screen {
 
   const Policy& policy() const { return policy_; }
 
-  /// Whether the policy lists this nickname or account, ignoring case.
-  bool is_exempt(std::string_view name) const;
+  const ExemptList& exempt_list() const { return exempt_; }
+
+  /// Whether the policy lists this author. It is not for live IRC: see moderation/person.h.
+  bool is_exempt(std::string_view name) const { return exempt_.has_name(name); }
 
   /// False if `assess` would only say that the line is new, so that a caller can skip the work.
   bool must_assess(Verdict history) const {
@@ -71,7 +83,7 @@ class Screen {
   Reason assess_flood(const Utterance& utterance, Wording wording);
 
   Policy policy_;
-  r9k::NameSet exempt_;
+  ExemptList exempt_;
   r9k::NameSet allowed_phrases_;
   std::vector<std::string> allowed_prefixes_;
   std::vector<std::string> command_prefixes_;

@@ -26,4 +26,9 @@ Sanction strike(const Policy& policy, Standing& standing, Time now) {
   return {Sanction::Kind::mute, duration};
 }
 
+void pardon(Standing& standing, LiveTime now) {
+  // Each pardon must change the time, even if the clock has not moved or has been set back.
+  standing = {.pardoned_at = std::max(now, standing.pardoned_at + std::chrono::milliseconds(1))};
+}
+
 }  // namespace unsaid::moderation

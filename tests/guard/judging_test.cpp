@@ -58,8 +58,16 @@ TEST(Judging, ANicknameCountsForAWhileAfterItsOwnerLeft) {
   )");
 }
 
-TEST(Judging, OpsVoicesServicesAndBotsAreExempt) {
+TEST(Judging, TheBotModeExemptsNobodyByDefault) {
   Stage().play(R"(
+    : ann again
+    > @bot :eve!eve@eve.host PRIVMSG #room :again
+    < MODE #room +b m:*!eve@eve.host
+  )");
+}
+
+TEST(Judging, OpsVoicesServicesAndIfSoSetBotsAreExempt) {
+  Stage("exempt_bots = true").play(R"(
     : bob again
     : ann again
     > :ann!ann@ann.host MODE #room +v cat
@@ -158,14 +166,20 @@ std::string repeat_from_one_host(Stage& stage, int people, int offenders) {
   return sent;
 }
 
-TEST(Aim, WidensToAHostAfterThreeIdentsUnlessThatWouldBeUnfair) {
-  Stage two;
+TEST(Aim, NeverWidensToAHostByDefault) {
+  Stage stage;
+  EXPECT_EQ(repeat_from_one_host(stage, 8, 8), "< MODE #room +b m:*!u7@shared\n");
+}
+
+TEST(Aim, WidensToAHostIfSoSetUnlessThatWouldBeUnfair) {
+  const std::string widening = "widen_after = 3\n";
+  Stage two(widening);
   EXPECT_EQ(repeat_from_one_host(two, 2, 2), "< MODE #room +b m:*!u1@shared\n");
-  Stage three;
+  Stage three(widening);
   EXPECT_EQ(repeat_from_one_host(three, 3, 3), "< MODE #room +b m:*!*@shared\n");
-  Stage bystander;
+  Stage bystander(widening);
   EXPECT_EQ(repeat_from_one_host(bystander, 4, 3), "< MODE #room +b m:*!u2@shared\n");
-  Stage gateway("gateways = ['shar*']");
+  Stage gateway(widening + "gateways = ['shar*']");
   EXPECT_EQ(repeat_from_one_host(gateway, 3, 3), "< MODE #room +b m:*!u2@shared\n");
 }
 

@@ -1,9 +1,12 @@
 #include "moderation/screen.h"
 
+#include <map>
 #include <random>
 #include <set>
 
 #include <gtest/gtest.h>
+
+#include "moderation/standing.h"
 
 namespace unsaid::moderation {
 namespace {
@@ -18,16 +21,27 @@ class Room {
     for (const char* name : {"ana", "bo", "cy"}) nicknames_.add(name);
   }
 
-  Reason say(std::string_view author, std::string_view text, Seconds at = 0s) {
+  Reason say(std::string_view author, std::string_view text, Seconds at = 0s,
+             std::uint64_t message = 0) {
     batch_.start().add(text);
     Utterance utterance{author, screen_.is_exempt(author),
                         batch_.run(nicknames_, fingerprinter_)[0]};
     utterance.line.time = Time(at);
+    utterance.can_flood = can_flood;
+    utterance.message = message;
+    utterance.pardoned_at = standings_[author].pardoned_at;
     history_->record({&utterance.line, 1}, {&utterance.history, 1});
     return screen_.assess(utterance, screen_.wording(batch_, 0));
   }
 
+  void pardon(std::string_view author, Seconds at) {
+    moderation::pardon(standings_[author], Time(at));
+  }
+
+  bool can_flood = true;
+
  private:
+  std::map<std::string_view, Standing> standings_;
   Screen screen_;
   r9k::Batch batch_{Rules::chat};
   r9k::Nicknames nicknames_{Rules::chat};
@@ -104,6 +118,48 @@ TEST(Gentle, BlocksALongLineFromThreeAuthorsInAMinute) {
   for (const char* author : {"ana", "bo", "cy"}) EXPECT_NE(room.say(author, medium), raid);
 }
 
+TEST(Gentle, CountsAnAuthorsCopiesAfreshAfterEachPardon) {
+  Room room(Policy::of(Preset::gentle));
+  for (const char* author : {"bo", "bo"}) room.say(author, medium, 9s);
+  for (int pardons = 0; pardons < 3; ++pardons) {
+    for (const Reason reason : {no_flood, no_flood, flood}) {
+      EXPECT_EQ(room.say("ana", medium, 9s), reason);
+    }
+    room.pardon("ana", 9s);
+  }
+  EXPECT_EQ(room.say("bo", medium, 9s), flood);
+}
+
+TEST(Gentle, HoldsARaidAgainstAPardonedAuthorOnlyIfItGoesOn) {
+  Room room(Policy::of(Preset::gentle));
+  for (const char* author : {"ana", "bo"}) room.say(author, lengthy, 9s);
+  EXPECT_EQ(room.say("cy", lengthy, 9s), raid);
+  room.pardon("cy", 9s);
+  EXPECT_EQ(room.say("cy", lengthy, 10s), no_flood);
+  for (const char* author : {"di", "ed"}) EXPECT_EQ(room.say(author, lengthy, 11s), raid);
+  EXPECT_EQ(room.say("cy", lengthy, 12s), raid);
+}
+
+TEST(Gentle, CountsTheEditsOfAMessageAsOneCopy) {
+  Room room(Policy::of(Preset::gentle));
+  room.say("ana", medium, 0s, 71);
+  for (const std::string mention : {"", "bo: ", "cy: "}) {
+    EXPECT_EQ(room.say("ana", mention + std::string(medium), 0s, 72), no_flood);
+  }
+  EXPECT_EQ(room.say("ana", medium, 0s, 73), flood);
+}
+
+TEST(Gentle, NeitherCountsNorBlocksALineThatCannotFlood) {
+  Room room(Policy::of(Preset::gentle));
+  room.say("ana", lengthy);
+  room.can_flood = false;
+  for (const char* author : {"ana", "ana", "bo", "cy"}) {
+    EXPECT_EQ(room.say(author, lengthy), no_flood);
+  }
+  room.can_flood = true;
+  EXPECT_EQ(room.say("ana", lengthy), no_flood);
+}
+
 TEST(FloodWatch, AgreesWithCountingBackThroughTheWholeLog) {
   struct Said {
     std::uint64_t text;
@@ -128,8 +184,8 @@ TEST(FloodWatch, AgreesWithCountingBackThroughTheWholeLog) {
       if (said->author == log.back().author) ++copies;
     }
     const Line line{{text, text}, {text, text}, now};
-    ASSERT_EQ(watch.note_copy(line, log.back().author, {3, 40s}), copies >= 3) << i;
-    ASSERT_EQ(watch.note_author(line, log.back().author, {3, 40s}), authors.size() >= 3) << i;
+    ASSERT_EQ(watch.note_copy(line, {log.back().author}, {3, 40s}), copies >= 3) << i;
+    ASSERT_EQ(watch.note_author(line, {log.back().author}, {3, 40s}), authors.size() >= 3) << i;
   }
 }
 
