@@ -72,7 +72,8 @@ void filter(const FilterArguments& arguments) {
     if (out.empty()) return;
     if (shares_terminal) replay.progress().erase();
     if (line_is_open) io::write_stdout("\n");
-    io::write_stdout(out);
+    // A terminal would obey what strangers wrote. A file or a pipe gets the bytes as they came.
+    io::write_stdout(shares_terminal ? text::printable_lines(out) : out);
     line_is_open = !out.ends_with('\n');
   };
 

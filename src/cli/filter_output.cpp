@@ -4,6 +4,7 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
+#include "text/printable.h"
 #include "text/windows_1252.h"
 
 namespace unsaid::cli {
@@ -47,7 +48,7 @@ void append_json(const replay::Piece& piece, bool invert, text::Buffer<char>& ou
     object["normalised"] = text::to_utf8(piece.batch.normalised(i));
     object["verdict"] = is_blocked(piece, i) ? "block" : "keep";
     object["reason"] = moderation::reason_names[piece.reasons[i]];
-    out.append(boost::json::serialize(object));
+    out.append(text::printable_json(boost::json::serialize(object)));
     out.push_back('\n');
   }
 }

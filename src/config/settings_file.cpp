@@ -98,6 +98,7 @@ void read_json_fields(const Value& table, logs::JsonFields& fields) {
       {"text", [&](const Value& value) { fields.text = value.text(); }},
       {"channel", [&](const Value& value) { fields.channel = value.text(); }},
       {"time", [&](const Value& value) { fields.time = value.text(); }},
+      {"id", [&](const Value& value) { fields.id = value.text(); }},
   };
   table.read_table(keys);
 }

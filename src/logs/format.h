@@ -17,6 +17,7 @@ struct JsonFields {
   std::string text = "text";
   std::string channel = "channel";
   std::string time = "time";
+  std::string id = "id";
 };
 
 }  // namespace unsaid::logs

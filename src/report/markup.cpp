@@ -9,10 +9,7 @@ namespace unsaid::report {
 namespace {
 
 bool steers_text(char32_t c) {
-  const bool control = c < 0x20 || (c >= 0x7F && c <= 0x9F);
-  const bool mark = c == 0x061C || c == 0x200E || c == 0x200F;
-  const bool break_or_direction = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-  return control || mark || break_or_direction || c == 0xFEFF || c == 0xFFFE || c == 0xFFFF;
+  return text::steers_terminal(c) || c == 0xFEFF || c == 0xFFFE || c == 0xFFFF;
 }
 
 std::string_view entity_for(char byte) {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 #include <gmock/gmock.h>
 
 #include "logs/roster.h"
@@ -51,6 +52,31 @@ TEST(Filter, PrintsValidJsonWithLineNumbers) {
       "file": "stdin", "line": 3, "author": "cy", "text": "try a reboot bo",
       "normalised": "try a reboot", "verdict": "block", "reason": "repeat"})"));
   EXPECT_EQ(boost::json::parse(filter({"--json"}, last)).at("text"), "café \x1B\"");
+}
+
+TEST(Filter, EscapesInJsonWhatSteersATerminal) {
+  const std::string steering = "\x7F\xC2\x9B\xE2\x80\xAE";
+  const Scratch scratch;
+  const std::string file = scratch.write(
+      steering, boost::json::serialize(boost::json::object{
+                    {"author", steering}, {"channel", steering}, {"text", steering}}));
+  const std::string out = filter({"--json", "--rules", "strict", file});
+  EXPECT_EQ(out.find_first_of(steering), std::string::npos) << out;
+  for (const char* field : {"author", "channel", "text", "normalised"}) {
+    EXPECT_EQ(boost::json::parse(out).at(field).as_string(), steering) << field;
+  }
+}
+
+TEST(Filter, EscapesItsLinesOnlyForATerminal) {
+  const io::Descriptor terminal(::posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+  ASSERT_EQ(::unlockpt(terminal.get()), 0);
+  const std::string line = "a\tb\x1B[2J";
+  run({"sh", "-c", R"(exec "$0" filter >"$1")", unsaid_path(), ::ptsname(terminal.get())}, line);
+  std::string screen(100, '\0');
+  const ssize_t size = ::read(terminal.get(), screen.data(), screen.size());
+  ASSERT_GT(size, 0);
+  EXPECT_EQ(screen.substr(0, static_cast<std::size_t>(size)), "a\tb\\x1B[2J");
+  EXPECT_EQ(filter({}, line), line);
 }
 
 TEST(Filter, CountsOnStderr) {

@@ -49,5 +49,16 @@ TEST(Printable, DisarmsWhatSteersATerminal) {
   EXPECT_EQ(quote(std::string(41, 'a')), "'" + std::string(40, 'a') + "...'");
 }
 
+TEST(Printable, LinesKeepTheirTabsAndEnds) {
+  EXPECT_EQ(printable_lines("a\tb\r\n\n\x1B[2J\rc\r\td\u200F"),
+            "a\tb\r\n\n\\x1B[2J\\x0Dc\\x0D\td\\xE2\\x80\\x8F");
+}
+
+TEST(Printable, JsonStaysJson) {
+  EXPECT_EQ(printable_json("[\"ж\x7F~\xC2\x9B\xE2\x80\xAE🎉\u2028\xFF\"]\n"),
+            "[\"ж\\u007f~\\u009b\\u202e🎉\\u2028\\ufffd\"]\n");
+  EXPECT_EQ(printable_json(R"({"a":"ж\n"})"), R"({"a":"ж\n"})");
+}
+
 }  // namespace
 }  // namespace unsaid::text
