@@ -18,8 +18,13 @@ set(CPACK_DEBIAN_PROGRAM_PACKAGE_CONTROL_EXTRA
   ${CMAKE_CURRENT_LIST_DIR}/postinst ${CMAKE_CURRENT_LIST_DIR}/prerm)
 
 set(CPACK_DEBIAN_MODULE_PACKAGE_NAME unsaid-inspircd)
-set(CPACK_DEBIAN_MODULE_DESCRIPTION "Channel mode +U for InspIRCd 3, which blocks repeats.")
-set(CPACK_DEBIAN_MODULE_PACKAGE_DEPENDS "inspircd (>= 3.15), inspircd (<< 4)")
+set(CPACK_DEBIAN_MODULE_DESCRIPTION "Channel mode +U for InspIRCd, which blocks repeats.")
+# A server loads only modules of its own ABI, which any release of InspIRCd may change.
+if(inspircd_version MATCHES "^(.*)\\.([0-9]+)$")
+  math(EXPR next_patch "${CMAKE_MATCH_2} + 1")
+  set(CPACK_DEBIAN_MODULE_PACKAGE_DEPENDS
+    "inspircd (>= ${inspircd_version}), inspircd (<< ${CMAKE_MATCH_1}.${next_patch}~)")
+endif()
 set(CPACK_DEBIAN_MODULE_PACKAGE_SUGGESTS unsaid)
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libunsaid-dev)

@@ -13,18 +13,20 @@ unsaid_layer(plugin
   PUBLIC unsaid::config unsaid::irc unsaid::store
   PRIVATE Threads::Threads)
 
-find_path(INSPIRCD_INCLUDE_DIR inspircd.h PATH_SUFFIXES inspircd DOC "InspIRCd 3's headers")
-set(branch "")
+find_path(INSPIRCD_INCLUDE_DIR inspircd.h PATH_SUFFIXES inspircd DOC "InspIRCd's headers")
+set(version "")
 if(EXISTS ${INSPIRCD_INCLUDE_DIR}/config.h)
-  file(STRINGS ${INSPIRCD_INCLUDE_DIR}/config.h branch REGEX "define INSPIRCD_BRANCH")
+  file(STRINGS ${INSPIRCD_INCLUDE_DIR}/config.h version REGEX "define INSPIRCD_VERSION ")
 endif()
 
 # Always there, so that a script can ask for the module wherever it can be built.
 add_custom_target(plugins)
-if(NOT branch MATCHES "\"InspIRCd-3\"")
-  message(STATUS "Leaving out m_unsaid.so: it needs the headers of InspIRCd 3")
+if(NOT version MATCHES "\"InspIRCd-([34]\\.[0-9]+\\.[0-9]+)")
+  message(STATUS "Leaving out m_unsaid.so: it needs the headers of InspIRCd 3 or 4")
   return()
-elseif(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+endif()
+set(inspircd_version ${CMAKE_MATCH_1} PARENT_SCOPE)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   message(STATUS "Leaving out m_unsaid.so: a server cannot load a module with a sanitizer")
   return()
 endif()

@@ -1,11 +1,7 @@
-// Channel mode +U for InspIRCd 3. This file only passes the server's events to a plugin::Gate.
-
-#include <inspircd.h>
-
-#include <modules/account.h>
-#include <modules/exemption.h>
+// Channel mode +U for InspIRCd. This file only passes the server's events to a plugin::Gate.
 
 #include "plugin/gate.h"
+#include "plugin/server_api.h"
 #include "store/address.h"
 #include "text/printable.h"
 
@@ -24,7 +20,7 @@ unsaid::irc::Now now() {
 }
 
 void tell_opers(const std::string& notice) {
-  ServerInstance->SNO->WriteGlobalSno('a', notice);
+  ServerInstance->SNO.WriteGlobalSno('a', notice);
 }
 
 plugin::Setup read_setup(ConfigTag& tag) {
@@ -38,43 +34,38 @@ plugin::Setup read_setup(ConfigTag& tag) {
                              tag.getString("wait"));
 }
 
-class ModuleUnsaid final : public Module, public Timer {
+class ModuleUnsaid final : public plugin::ServerModule {
  public:
-  ModuleUnsaid() : Timer(1, true) {}
-
-  Version GetVersion() override {
-    return {
-        "Adds channel mode U (unsaid), which blocks lines that have been said before. "
-        "From unsaid " UNSAID_VERSION ".",
-        VF_COMMON};
-  }
+  ModuleUnsaid()
+      : ServerModule(
+            "Adds channel mode U (unsaid), which blocks lines that have been said before. "
+            "From unsaid " UNSAID_VERSION ".") {}
 
   void init() override { ServerInstance->Timers.AddTimer(this); }
 
   // A line that another module refuses has not been said, and one that it changes is judged as it
   // will be read.
   void Prioritize() override {
-    ServerInstance->Modules->SetPriority(this, I_OnUserPreMessage, PRIORITY_LAST);
+    ServerInstance->Modules.SetPriority(this, I_OnUserPreMessage, PRIORITY_LAST);
   }
 
-  // A ModuleException is how the server expects to hear of bad settings.
   void ReadConfig(ConfigStatus& /*status*/) override {
-    ConfigTag* const tag = ServerInstance->Config->ConfValue("unsaid");
+    ConfigTag& tag = *ServerInstance->Config->ConfValue("unsaid");
     try {
       if (gate_) {
-        gate_->configure(read_setup(*tag));
+        gate_->configure(read_setup(tag));
       } else {
-        gate_ = std::make_unique<plugin::Gate>(read_setup(*tag));
+        gate_ = std::make_unique<plugin::Gate>(read_setup(tag));
       }
     } catch (const std::exception& error) {
       const std::string cause = unsaid::text::printable(error.what());
       if (gate_) tell_opers("unsaid keeps its old settings: " + cause);
-      throw ModuleException("<unsaid>: " + cause);
+      refuse_settings("<unsaid>: " + cause);
     }
   }
 
-  ModResult OnUserPreMessage(User* user, const MessageTarget& target,
-                             MessageDetails& details) override {
+  ModResult on_message(User* user, const MessageTarget& target,
+                       const MessageDetails& details) override {
     // The server refuses a line that another module has emptied.
     if (target.type != MessageTarget::TYPE_CHANNEL || details.text.empty()) return MOD_RES_PASSTHRU;
     auto* const channel = target.Get<Channel>();
@@ -121,9 +112,8 @@ class ModuleUnsaid final : public Module, public Timer {
     guarded([&] { gate_->close(channel->name); });
   }
 
-  bool Tick(time_t /*time*/) override {
+  void on_tick() override {
     guarded([&] { gate_->tick(instant()); });
-    return true;
   }
 
   // An unload leaves the last commit to the store's thread, but an exit would cut that short.
@@ -169,22 +159,20 @@ class ModuleUnsaid final : public Module, public Timer {
   }
 
   plugin::Speaker speaker(User* user, Channel* channel) {
-    plugin::Speaker speaker{
-        .user = {.nick = user->nick,
-                 .user = user->ident,
-                 .host = user->GetDisplayedHost(),
-                 .bot = user->IsModeSet(bot_mode_),
-                 .service = IS_SERVER(user) != nullptr || user->server->IsULine()},
-        .remote = IS_LOCAL(user) == nullptr};
-    if (const AccountExtItem* const accounts = GetAccountExtItem()) {
-      if (const std::string* const account = accounts->get(user)) speaker.user.account = *account;
-    }
+    plugin::Speaker speaker{.user = {.nick = user->nick,
+                                     .user = user_name(*user),
+                                     .host = user->GetDisplayedHost(),
+                                     .bot = user->IsModeSet(bot_mode_),
+                                     .service = IS_SERVER(user) != nullptr || is_service(*user)},
+                            .remote = IS_LOCAL(user) == nullptr};
+    if (const std::string* const account = account_of(user)) speaker.user.account = *account;
     if (const Membership* const member = channel->GetUser(user)) {
       if (channel->GetPrefixValue(user) >= HALFOP_VALUE) speaker.user.modes += 'o';
-      if (member->modes.find('v') != std::string::npos) speaker.user.modes += 'v';
+      const PrefixMode* const voice = ServerInstance->Modes.FindPrefixMode('v');
+      if (voice != nullptr && member->HasMode(voice)) speaker.user.modes += 'v';
     }
 
-    const ModResult exemption = CheckExemption::Call(exemptions_, user, channel, "unsaid");
+    const ModResult exemption = check_exemption(user, channel, "unsaid");
     if (exemption == MOD_RES_DENY) speaker.exemption = Exemption::refused;
     if (exemption == MOD_RES_ALLOW ||
         (!speaker.remote && user->IsOper() && user->HasPrivPermission("channels/ignore-unsaid"))) {
@@ -193,9 +181,8 @@ class ModuleUnsaid final : public Module, public Timer {
     return speaker;
   }
 
-  SimpleChannelModeHandler mode_{this, "unsaid", 'U'};
+  SimpleMode mode_{this, "unsaid", 'U'};
   UserModeReference bot_mode_{this, "bot"};
-  CheckExemption::EventProvider exemptions_{this};
   std::unique_ptr<plugin::Gate> gate_;
 };
 

@@ -11,14 +11,33 @@ fail() {
   exit 1
 }
 
-# Prints the Debian packages that scripts/lib/packages.txt lists for the given groups.
+# Prints the packages that scripts/lib/packages.txt lists for the given groups, each on a line with
+# all of its names.
 packages_for() {
-  local group package wanted
-  while read -r group package; do
+  local group names wanted
+  while read -r group names; do
     for wanted in "$@"; do
-      if [[ $group == "$wanted" ]]; then printf '%s\n' "$package"; fi
+      if [[ $group == "$wanted" ]]; then printf '%s\n' "$names"; fi
     done
   done <scripts/lib/packages.txt
+}
+
+has_apt() { command -v apt-get >/dev/null; }
+
+# is_installed NAME...: whether a package of any of those names is.
+is_installed() {
+  [[ $(dpkg-query -W -f ' ${db:Status-Status}' "$@" 2>/dev/null) == *' installed'* ]]
+}
+
+# known_names NAMES...: prints, of each argument's names, the first that apt knows, or else the last.
+known_names() {
+  local names name
+  for names; do
+    for name in $names; do
+      if [[ $names == "$name" || $(apt-cache show "$name" 2>/dev/null) == Package:* ]]; then break; fi
+    done
+    echo "$name"
+  done
 }
 
 # apt_as_root ADVICE ARGUMENT...: runs apt-get. Where it cannot, it says to run "apt-get ADVICE".
@@ -35,35 +54,47 @@ apt_as_root() {
 
 # install_packages GROUP...: installs what is missing of those groups.
 install_packages() {
-  local wanted missing=() package
-  mapfile -t wanted < <(packages_for "$@")
-  if ! command -v apt-get >/dev/null; then
-    say "This system has no apt-get. Going on; it needs the likes of: ${wanted[*]}"
+  local names missing=() chosen
+  if ! has_apt; then
+    say "This system has no apt-get. Install its packages for these, if they are not there yet:"
+    packages_for "$@" | cut -d ' ' -f 1 | xargs | fmt >&2
     return
   fi
-  for package in "${wanted[@]}"; do
-    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
-      missing+=("$package")
-    fi
-  done
+  while read -ra names; do
+    is_installed "${names[@]}" || missing+=("${names[*]}")
+  done < <(packages_for "$@")
   ((${#missing[@]} > 0)) || return 0
 
-  say "Installing: ${missing[*]}"
-  apt_as_root "install ${missing[*]}" update -qq
-  apt_as_root "install ${missing[*]}" install -y -qq --no-install-recommends "${missing[@]}"
+  apt_as_root "install $(known_names "${missing[@]}" | xargs)" update -qq
+  mapfile -t chosen < <(known_names "${missing[@]}")
+  say "Installing: ${chosen[*]}"
+  apt_as_root "install ${chosen[*]}" install -y -qq --no-install-recommends "${chosen[@]}"
 }
 
-# Unpacks the packages of the group "unpack" into build/servers. To install them would start IRC
-# servers at every boot, and AppArmor would keep them from reading our settings.
+# link_server NAME: makes the system's own copy of a server appear in build/servers.
+link_server() {
+  local program modules
+  program=$(PATH=$PATH:/usr/local/sbin:/usr/sbin command -v "$1") || return
+  mkdir -p build/servers/usr/{lib,sbin}
+  ln -sf "$program" build/servers/usr/sbin/
+  for modules in "${program%/*}"/../lib{,64}/"$1"; do
+    if [[ -d $modules ]]; then ln -sfn "$modules" "build/servers/usr/lib/$1"; fi
+  done
+}
+
+# unpack_servers [NAME...]: unpacks those servers, or the whole group "unpack", into build/servers.
+# To install them would start them at every boot, and AppArmor would keep them from reading our
+# settings.
 unpack_servers() {
   local package missing=() download
   install_packages servers
-  for package in $(packages_for unpack); do
-    [[ -x ${UNSAID_SERVERS:-build/servers}/usr/sbin/$package ]] || missing+=("$package")
+  for package in ${*:-$(packages_for unpack)}; do
+    [[ -x ${UNSAID_SERVERS:-build/servers}/usr/sbin/$package ]] && continue
+    if [[ -n ${UNSAID_SERVERS:-} ]] || has_apt || ! link_server "$package"; then missing+=("$package"); fi
   done
   ((${#missing[@]} > 0)) || return 0
-  if [[ -n ${UNSAID_SERVERS:-} ]] || ! command -v apt-get >/dev/null; then
-    fail "Set UNSAID_SERVERS to a folder whose usr/sbin holds: ${missing[*]}"
+  if [[ -n ${UNSAID_SERVERS:-} ]] || ! has_apt; then
+    fail "Install these, or set UNSAID_SERVERS to a folder whose usr/sbin holds them: ${missing[*]}"
   fi
 
   say "Unpacking into build/servers: ${missing[*]}"

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <csignal>
-#include <cstdlib>
 #include <functional>
 
 #include <fmt/format.h>
@@ -17,6 +16,12 @@ namespace unsaid::test {
 namespace {
 
 using testing::HasSubstr;
+
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool is_sanitized = true;
+#else
+constexpr bool is_sanitized = false;
+#endif
 
 constexpr std::size_t kib = 1024;
 constexpr std::size_t mib = 1024 * kib;
@@ -213,11 +218,8 @@ class Command : public testing::TestWithParam<Limit> {
   std::vector<std::string> at_size(std::size_t size) const {
     const Limit& limit = GetParam();
     folder_.write("file", limit.file(size));
-#ifdef __SANITIZE_ADDRESS__
-    const std::string_view memory_cap = "unlimited";  // The sanitizer reserves terabytes.
-#else
-    const std::string_view memory_cap = "2097152";
-#endif
+    // The sanitizer reserves terabytes.
+    const std::string_view memory_cap = is_sanitized ? "unlimited" : "2097152";
     return {"sh", "-c",
             fmt::format(R"(cd "$1" && ulimit -t 60 && ulimit -v {} && exec "$0" {} 2>&1)",
                         memory_cap, fmt::format(fmt::runtime(limit.command), size, port_.number())),
@@ -251,7 +253,7 @@ TEST_P(Command, TakesTheLimitAndNoMore) {
 }
 
 TEST_P(LargeCommand, TakesTheLimitAndNoMore) {
-  if (std::getenv("UNSAID_LARGE_TESTS") == nullptr) GTEST_SKIP() << "UNSAID_LARGE_TESTS is not set";
+  if (is_sanitized) GTEST_SKIP() << "the release build runs this";
   expect_accepted_at_the_limit();
   expect_refused_past_it();
 }
