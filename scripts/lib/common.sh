@@ -82,13 +82,12 @@ link_server() {
   done
 }
 
-# unpack_servers [NAME...]: unpacks those servers, or the whole group "unpack", into build/servers.
-# To install them would start them at every boot, and AppArmor would keep them from reading our
-# settings.
+# unpack_servers NAME...: unpacks those servers into build/servers. To install them would start them
+# at every boot, and AppArmor would keep them from reading our settings.
 unpack_servers() {
   local package missing=() download
   install_packages servers
-  for package in ${*:-$(packages_for unpack)}; do
+  for package; do
     [[ -x ${UNSAID_SERVERS:-build/servers}/usr/sbin/$package ]] && continue
     if [[ -n ${UNSAID_SERVERS:-} ]] || has_apt || ! link_server "$package"; then missing+=("$package"); fi
   done
