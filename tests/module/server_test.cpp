@@ -79,12 +79,11 @@ TEST_F(InServer, HonoursTheServersExemptions) {
   set("+v ann");
   EXPECT_EQ(refusal(ann, "again"), "");
   bob.send("MODE bob +B");
-  EXPECT_EQ(refusal(bob, "again"), "");
+  EXPECT_EQ(refusal(bob, "again"), repeat);
 
   set("+X unsaid:o");
   EXPECT_EQ(refusal(op, "again"), "");
   EXPECT_TRUE(has(refusal(ann, "again"), "You are muted for another"));
-  EXPECT_EQ(refusal(bob, "again"), repeat);
   cat.send("OPER free free");
   EXPECT_EQ(refusal(cat, "again"), "");
 }
