@@ -10,7 +10,7 @@ servers:
   - url: http://127.0.0.1:8080
 security:
   - token: []
-  - {} # A server on loopback need not have one.
+  - {} # Without one, a server listens on loopback and lets in only its own user and root.
 
 paths:
   /v1/check:
@@ -111,7 +111,7 @@ paths:
   /v1/pardon:
     post:
       operationId: pardon
-      summary: End an author's mute and clear their strikes
+      summary: End an author's mute, and clear their strikes and flood counts
       requestBody:
         required: true
         content:
@@ -204,7 +204,7 @@ components:
       description: The store is failing, or there are too many connections. Retry with the same id.
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
     Other:
-      description: 403 for a foreign Host, 408 for a slow request, or 431 for a large header.
+      description: 403 for another user or a foreign Host, 408 for a slow request, or 431 for a large header.
       content: { application/json: { schema: { $ref: "#/components/schemas/Error" } } }
 
   schemas:
@@ -219,7 +219,10 @@ components:
       properties:
         channel: { $ref: "#/components/schemas/Name" }
         author: { $ref: "#/components/schemas/Name" }
-        text: { type: string, maxLength: 65536 }
+        text:
+          type: string
+          maxLength: 65536
+          description: Empty for a message with no text, which is never a repeat.
         nicks:
           description: The people whom the line may name. Their names do not make it new.
           type: array

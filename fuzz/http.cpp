@@ -47,7 +47,7 @@ std::string converse(std::string_view bytes, std::size_t piece_size) {
   static const http::Access access("127.0.0.1:0", "");
   Server server(false);
   http::Traffic traffic;
-  http::Session session(access, {}, traffic, {});
+  http::Session session(access, 0, {}, traffic, {});
   std::string requests;
   for (std::size_t at = 0; at < bytes.size() && session.phase() != Phase::closed;
        at += piece_size) {

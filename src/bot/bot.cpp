@@ -191,13 +191,6 @@ class Bot {
   bool has_council_news_ = false;
 };
 
-bool exposes_password(const Setup& setup) {
-  const irc::Login& login = setup.guard.client.login;
-  const std::string& host = setup.url.host;
-  return !setup.url.tls && host != "localhost" && host != "::1" && !host.starts_with("127.") &&
-         !(login.sasl_password.empty() && login.server_password.empty());
-}
-
 }  // namespace
 
 void run(Setup setup, const std::string& store_address) {
@@ -210,7 +203,6 @@ void run(Setup setup, const std::string& store_address) {
     write_log(
         {"the store is in memory, so there is no console, and a restart forgets to lift mutes"});
   }
-  if (exposes_password(setup)) write_log({"the password goes out unencrypted; prefer ircs://"});
   Bot(std::move(setup), *store, control ? &*control : nullptr).run();
 }
 

@@ -91,6 +91,20 @@ std::vector<irc::WantedChannel> channels_of(const config::BotSettings& settings,
   return channels;
 }
 
+void refuse_secrets_in_clear(const irc::ClientSettings& client, const irc::Url& url) {
+  if (url.tls || http::is_loopback(url.authority())) return;
+  const auto refuse = [&](std::string_view secret) {
+    throw InputError(fmt::format(
+        "irc:// would send {} to {} unencrypted; use ircs:// and the server's TLS port, usually 6697",
+        secret, text::quote(url.host)));
+  };
+  if (!client.login.sasl_password.empty()) refuse("the SASL password");
+  if (!client.login.server_password.empty()) refuse("the server password");
+  for (const irc::WantedChannel& channel : client.channels) {
+    if (!channel.key.empty()) refuse("the key of " + channel.name);
+  }
+}
+
 config::Settings reloadable(config::Settings fresh, const config::Settings& running) {
   std::optional<std::string_view> fixed = fresh.bot.difference_from(running.bot);
   if (fresh.store != running.store) fixed = "store";
@@ -112,6 +126,7 @@ Setup prepare(const std::function<config::Settings()>& read_settings) {
                             {bot.burst, bot.commands_per_second}},
                  .settings = settings,
                  .reread = [=] { return reloadable(read_settings(), settings); }};
+  refuse_secrets_in_clear(setup.guard.client, setup.url);
   if (setup.url.tls) setup.tls.emplace(bot.ca_file, bot.cert_file);
   if (bot.metrics) setup.metrics.emplace(*bot.metrics, http::read_token(bot.token_file));
   if (bot.council_file) {

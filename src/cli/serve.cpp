@@ -61,6 +61,7 @@ Command serve_command() {
               "  unsaid serve --store chat.db &\n"
               "  curl localhost:8080/v1/check -H 'Content-Type: application/json' \\\n"
               "    -d '{\"channel\": \"lobby\", \"author\": \"ana\", \"text\": \"hello\"}'\n\n"
+              "Without a token, it lets in only its own user and root.\n"
               "SIGTERM finishes the requests in hand.",
           .options = options_of(*arguments),
           .run = [arguments] { run(*arguments); }};

@@ -47,7 +47,8 @@ std::vector<std::string> candidates(const irc::User& offender, const Scene& scen
   const std::string user = irc::literal_mask(offender.user);
   const std::string host = irc::literal_mask(offender.host);
   if (may_widen(offender, scene)) targets.push_back("*!*@" + host);
-  targets.push_back(fmt::format("*!{}@{}", user, host));
+  // With an ident that everybody has, this would be the whole host.
+  if (offender.user != scene.common_ident) targets.push_back(fmt::format("*!{}@{}", user, host));
   targets.push_back(fmt::format("{}!{}@{}", irc::literal_mask(offender.nick), user, host));
   return targets;
 }
@@ -55,7 +56,9 @@ std::vector<std::string> candidates(const irc::User& offender, const Scene& scen
 bool hits_innocent(const std::string& target, const irc::User& offender, const Scene& scene) {
   return std::ranges::any_of(scene.channel.members, [&](const auto& entry) {
     const irc::User& member = entry.second;
-    if (!irc::covers(target, member, scene.features.case_mapping)) return false;
+    // Until WHO is answered, a member may have any user and host.
+    const bool may_fit = member.host.empty() && target.starts_with("*!");
+    if (!may_fit && !irc::covers(target, member, scene.features.case_mapping)) return false;
     if (scene.features.same(member.nick, offender.nick)) return false;
     // Two people can share a user and a host, but not an account.
     const bool same_person = !member.account.empty() && member.account == offender.account;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "irc/roster.h"
 #include "moderation/policy.h"
@@ -24,14 +25,16 @@ struct Scene {
   const moderation::Policy& policy;
   const std::deque<Offence>& offences;
   Time now;
+  std::string_view common_ident;  ///< The ident that the server gives everybody, if it does.
 
   /// Whether a member must not be muted whatever they have done.
   std::function<bool(const irc::User&)> is_protected;
 };
 
-/// The widest fair target for an offender: their account, else their host if several idents there
-/// have offended within the hour, else user@host, else nick!user@host. It never takes in a member
-/// who is protected or has not offended. Returns nothing if even the last would.
+/// The widest fair target for an offender: their account, else their host if the policy allows that
+/// and enough idents there have offended within the hour, else user@host unless everybody has that
+/// ident, else nick!user@host. It never takes in a member who is protected or has not offended, or
+/// whose host is not known yet. Returns nothing if even the last would.
 std::optional<std::string> aim(const irc::User& offender, const Scene& scene);
 
 }  // namespace unsaid::guard

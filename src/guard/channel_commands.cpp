@@ -1,11 +1,14 @@
 // Commands about a channel's history, and what is laid over its settings.
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "guard/commands.h"
 #include "moderation/reason_text.h"
 #include "text/input_error.h"
 #include "text/printable.h"
+#include "text/spelling.h"
 
 namespace unsaid::guard {
 namespace {
@@ -55,8 +58,38 @@ Rows set_allowed(const Call& call, bool allowed) {
                  fmt::format("{} '{}'", allowed ? "allowed" : "disallowed", phrase))};
 }
 
+/// The entry that a word stands for when it is not a member's nickname: a mask, or an account.
+std::string exempt_entry(std::string_view word) {
+  const std::string entry = text::lower_ascii(word);
+  const bool is_name = !entry.starts_with("$a:") && entry.find_first_of("!@") == std::string::npos;
+  return is_name ? "$a:" + entry : entry;
+}
+
+Subject whom_to_exempt(const Call& call) {
+  if (call.room().warden().member(call.word) == nullptr) {
+    const bool has_accounts = call.context().may_see_accounts();
+    if (const auto cause = moderation::why_exempts_nobody(call.word, has_accounts)) {
+      throw InputError(*cause);
+    }
+    return {std::string(call.word), exempt_entry(call.word)};
+  }
+  Subject subject = subject_of(call);
+  if (subject.member->account.empty() && subject.person.find_first_of("*?!") != std::string::npos) {
+    throw InputError(fmt::format("{} would be a mask that fits others too; write a narrower one",
+                                 text::quote(subject.person)));
+  }
+  return subject;
+}
+
+Subject whom_to_unexempt(const Call& call) {
+  const std::vector<std::string>& entries = call.room().examiner().exempted();
+  const std::string entry = exempt_entry(call.word);
+  if (std::ranges::find(entries, entry) != entries.end()) return {std::string(call.word), entry};
+  return subject_of(call);
+}
+
 Rows set_exempt(const Call& call, bool exempted) {
-  const Subject subject = subject_of(call);
+  const Subject subject = exempted ? whom_to_exempt(call) : whom_to_unexempt(call);
   return {change(call, call.room(), Override::exempt, subject.person, exempted,
                  fmt::format("{} {} ({})", exempted ? "exempted" : "unexempted", subject.nick,
                              subject.person))};

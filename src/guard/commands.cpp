@@ -41,7 +41,7 @@ constexpr auto table = std::to_array<Command>({
     {"forget", "CHANNEL TEXT", "Let a line be said once more", channel_op, forget},
     {"allow", "CHANNEL [TEXT]", "Let a line be repeated, or list such lines", channel_op, allow},
     {"disallow", "CHANNEL TEXT", "Undo allow", channel_op, disallow},
-    {"exempt", "CHANNEL [NICK]", "Let somebody repeat, or list such people", channel_op, exempt},
+    {"exempt", "CHANNEL [NICK]", "Let a member, an account or a mask repeat, or list them", channel_op, exempt},
     {"unexempt", "CHANNEL NICK", "Undo exempt", channel_op, unexempt},
     {"pause", "[CHANNEL]", "Give no strikes, but go on learning lines", channel_op, pause},
     {"resume", "[CHANNEL]", "Undo pause", channel_op, resume},

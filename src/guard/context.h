@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,7 @@ struct Context {
   irc::Now now;
   bool watched = false;
   Output output;
+  std::set<std::string> reported_exemptions;  ///< So that each warning comes once for all channels.
 
   bool dry_run() const { return rehearsal != nullptr; }
   store::Store& standings() const { return dry_run() ? *rehearsal : store; }
@@ -47,6 +49,11 @@ struct Context {
   Time next_second() const { return std::chrono::ceil<Seconds>(now.date); }
 
   irc::Instant instant_of(Time time) const { return now.instant + (time - now.date); }
+
+  /// False once the server is known to show no accounts. It has said all by the first join.
+  bool may_see_accounts() const {
+    return !client || client->roster().channels().empty() || client->sees_accounts();
+  }
 
   irc::CaseMapping case_mapping() const {
     return client ? client->features().case_mapping : irc::CaseMapping::rfc1459;

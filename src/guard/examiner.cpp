@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <iterator>
 
+#include <fmt/core.h>
+
+#include "text/printable.h"
+#include "text/spelling.h"
+
 namespace unsaid::guard {
 
 Examiner::Examiner(Context& context, std::string key)
@@ -31,6 +36,28 @@ void Examiner::configure() {
   members_.set_common_words(policy.common_words);
   history_ = context_.store.history(key_, policy.remember);
   screen_ = std::make_unique<moderation::Screen>(context_.settings.rules, std::move(policy));
+  check_exempt_entries();
+}
+
+void Examiner::check_exempt_entries() {
+  const bool has_accounts = context_.may_see_accounts();
+  for (const std::string& entry : policy().exempt) {
+    std::optional<std::string> warning = moderation::why_exempts_nobody(entry, has_accounts);
+    if (warning && context_.reported_exemptions.insert(text::lower_ascii(entry)).second) {
+      context_.output.log.push_back(std::move(*warning));
+    }
+  }
+}
+
+void Examiner::check_exempt_nickname(const irc::User& member) {
+  const moderation::ExemptList& list = screen_->exempt_list();
+  if (!list.has_name(member.nick) || list.has_user(member)) return;
+  if (!context_.reported_exemptions.insert(text::lower_ascii(member.nick)).second) return;
+  context_.output.log.push_back(
+      fmt::format("the exempt entry {} means an account, and the holder of that nickname is not "
+                  "logged in to it; to exempt them, write the mask {}",
+                  text::quote(member.nick),
+                  fmt::format("*!{}@{}", irc::literal_mask(member.user), irc::literal_mask(member.host))));
 }
 
 Reading Examiner::read(std::string_view text) {

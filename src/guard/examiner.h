@@ -34,6 +34,7 @@ class Examiner {
 
   const moderation::Policy& policy() const { return screen_->policy(); }
   bool paused() const { return paused_; }
+  const std::vector<std::string>& exempted() const { return exempted_; }  ///< From the console.
   moderation::Members& members() { return members_; }
   store::ChannelHistory& history() { return *history_; }
 
@@ -50,6 +51,12 @@ class Examiner {
   moderation::Reason rehearse(const Reading& reading);
 
   bool is_exempt(const irc::User& user) const;
+
+  /// Logs each entry of `exempt` that can match nobody, as far as is known of the server.
+  void check_exempt_entries();
+
+  /// Logs it if `exempt` has the member's nickname, and yet does not match them.
+  void check_exempt_nickname(const irc::User& member);
 
  private:
   Context& context_;

@@ -192,7 +192,7 @@ void Guard::commit(const std::function<void()>& work) {
 
 void Guard::reload() {
   context_.settings = reread_();
-  for (Room& each : rooms_) each.examiner().configure();
+  for (Room& each : rooms_) each.configure();
   if (delegate_) delegate_->configure();
 }
 

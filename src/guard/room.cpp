@@ -27,14 +27,22 @@ Room::Room(Context& context, const std::string& name)
       book_(context, key_),
       warden_(context, book_, name) {}
 
+void Room::configure() {
+  examiner_.configure();
+  nicknames_checked_ = false;
+}
+
 void Room::hear(irc::Said said) {
   if (colleague_called(context_, said.author.nick)) return;
+  examiner_.check_exempt_nickname(said.author);
   const Reading reading = examiner_.read(said.text);
   heard_.push_back({std::move(said), reading, context_.now.instant});
 }
 
 void Room::follow(const irc::Joined& /*event*/) {
   warden_.tell_operator("joined");
+  examiner_.check_exempt_entries();
+  nicknames_checked_ = false;
   if (context_.council != nullptr) book_.rejoin_council();
 }
 
@@ -132,7 +140,16 @@ void Room::note_ended_mutes() {
   }
 }
 
+void Room::check_exempt_nicknames() {
+  const irc::Channel* const channel = warden_.channel();
+  // Without WHOX, the account of somebody who was here first is known only when they speak.
+  if (channel == nullptr || !channel->members_known || !context_.client->features().whox) return;
+  nicknames_checked_ = true;
+  for (const auto& [key, member] : channel->members) examiner_.check_exempt_nickname(member);
+}
+
 void Room::review() {
+  if (!nicknames_checked_) check_exempt_nicknames();
   book_.expire();
   if (context_.council != nullptr && warden_.channel() != nullptr) {
     book_.take_turns(*warden_.channel());

@@ -45,6 +45,9 @@ class Room {
   std::int64_t lines_blocked() const { return lines_blocked_; }
   std::int64_t strikes_given() const { return strikes_given_; }
 
+  /// Takes up changed settings.
+  void configure();
+
   void hear(irc::Said said);
 
   void follow(const irc::Joined& event);
@@ -119,6 +122,7 @@ class Room {
   void warn(const irc::Said& said, moderation::Reason reason);
   std::string impose(const irc::Said& said, Time until, Seconds duration, moderation::Reason reason,
                      std::optional<Mandate> mandate = std::nullopt);
+  void check_exempt_nicknames();
   void note_ended_mutes();
   bool is_covered(const irc::User& user) const;
   void end_standing_mute(std::string_view person);
@@ -134,6 +138,7 @@ class Room {
   completion::Dictionary present_{completion::Case::ignore};
   std::deque<Offence> offences_;
   std::deque<Rename> renames_;  // The latest, in a council, where a ruling can come seconds late.
+  bool nicknames_checked_ = false;
   std::int64_t lines_judged_ = 0;
   std::int64_t lines_blocked_ = 0;
   std::int64_t strikes_given_ = 0;

@@ -17,6 +17,16 @@ namespace unsaid::guard {
 using moderation::Reason;
 using moderation::Sanction;
 
+namespace {
+
+/// A server that has replaced the bot's ident, as Ergo does with "~u", replaces everybody's.
+std::string_view common_ident(const irc::User* bot) {
+  if (bot == nullptr || bot->user.ends_with(irc::wanted_ident)) return {};
+  return bot->user;
+}
+
+}  // namespace
+
 std::string Room::punish(const irc::Said& said, Reason reason) {
   if (examiner_.paused()) return "paused";
   if (context_.council != nullptr) return "put to the vote";
@@ -96,6 +106,7 @@ void Room::mute(const irc::User& user, Time until, std::string notice,
   const std::optional<std::string> target =
       aim(user,
           {features, *channel, examiner_.policy(), offences_, context_.time(),
+           common_ident(warden_.member(own_nick())),
            [&](const irc::User& member) { return is_us(member) || examiner_.is_exempt(member); }});
   if (!target) throw text::InputError("no mask fits them alone");
   const store::Mute mute{.channel = key_,

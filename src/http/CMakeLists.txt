@@ -18,6 +18,7 @@ unsaid_layer(http
     serve.cpp
     server.cpp
     session.cpp
+    socket_owners.cpp
     store_watch.cpp
     traffic.cpp
   PUBLIC unsaid::config unsaid::store

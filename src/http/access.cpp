@@ -1,5 +1,7 @@
 #include "http/access.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -73,7 +75,7 @@ Access::Access(std::string_view address, std::string token) : token_(std::move(t
   if (text::lower_ascii(host_) == "localhost") host_ = "127.0.0.1";
 }
 
-std::optional<Response> Access::refusal(const Request& request) const {
+std::optional<Response> Access::refusal(const Request& request, std::optional<uid_t> user) const {
   // Load balancers probe by any name and without a token, and learn nothing else.
   if (request.path == "/healthz" && has_method(request, "GET")) return std::nullopt;
   if (!token_.empty()) {
@@ -81,13 +83,20 @@ std::optional<Response> Access::refusal(const Request& request) const {
     return error_response(Status::unauthorized,
                           "give the server's token, as in 'Authorization: Bearer TOKEN'");
   }
-  // A web page can point its own name at 127.0.0.1, but its requests then carry that name.
-  if (request.host.empty() || reach_of(without_port(request.host)) == Reach::loopback) {
-    return std::nullopt;
+  if (!user || (*user != 0 && *user != ::geteuid())) {
+    return error_response(Status::forbidden,
+                          "this server has no token, so it lets in only its own user and root; "
+                          "start it with --token-file FILE to let others in");
   }
+  // A web page can point its own name at 127.0.0.1, but its requests then carry that name.
+  if (request.host.empty() || is_loopback(request.host)) return std::nullopt;
   return error_response(
       Status::forbidden,
       "this server has no token, so Host must be localhost or a loopback address");
+}
+
+bool is_loopback(std::string_view host) {
+  return reach_of(without_port(host)) == Reach::loopback;
 }
 
 std::string read_token(const std::optional<std::string>& file) {

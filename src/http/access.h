@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,14 +22,22 @@ class Access {
   const std::string& host() const { return host_; }
   std::uint16_t port() const { return port_; }
 
-  /// The response to a request that is not let in. It does not look at the body.
-  std::optional<Response> refusal(const Request& request) const;
+  /// Without a token, only the process's own user and root are let in.
+  bool has_token() const { return !token_.empty(); }
+
+  /// The response to a request that is not let in. It does not look at the body. `user` owns the
+  /// client's end of the connection, if that is known.
+  std::optional<Response> refusal(const Request& request, std::optional<uid_t> user) const;
 
  private:
   std::string host_;
   std::uint16_t port_ = 0;
   std::string token_;
 };
+
+/// Whether `host` is "localhost" or a loopback address. An IPv6 address has brackets, as in a URL.
+/// `host` may end in a port.
+bool is_loopback(std::string_view host);
 
 /// The bearer token in a file, or else in UNSAID_TOKEN, or else none. Throws text::InputError,
 /// which never quotes it, if it is not one that a client could send.

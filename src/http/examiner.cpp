@@ -18,6 +18,7 @@ Check Examiner::read(Channel& channel, const Fields& fields, Time now) {
   Check check{.channel = &channel,
               .author = std::string(fields.author),
               .exempt = rulebook.screen.is_exempt(fields.author),
+              .has_text = !fields.text.empty(),
               .line = fingerprint(rulebook, fields.text),
               .wording = rulebook.screen.wording(batch_, 0)};
   if (!other_names.empty()) {
@@ -63,8 +64,9 @@ Line Examiner::fingerprint(const Rulebook& rulebook, std::string_view text) {
 Fingerprint Examiner::ticket_of(const Channel& channel, const Fields& fields, const Line& line) {
   // Clang cannot link fmt::format_to to an fmt 9 that GCC built.
   return fingerprinter_(fmt::format(
-      "{}:{}{}:{}{}:{}{:016x}{:016x}", channel.key.size(), channel.key, fields.author.size(),
-      fields.author, fields.id.size(), fields.id, line.as_said.high, line.as_said.low));
+      "{}:{}{}:{}{}:{}{:016x}{:016x}{}", channel.key.size(), channel.key, fields.author.size(),
+      fields.author, fields.id.size(), fields.id, line.as_said.high, line.as_said.low,
+      fields.text.empty() ? " no text" : ""));
 }
 
 }  // namespace unsaid::http

@@ -18,6 +18,7 @@ struct Check {
   Channel* channel;
   std::string author;
   bool exempt;
+  bool has_text;  ///< False for a picture or the like, which is never looked up or remembered.
   Line line;
   moderation::Wording wording;
   std::optional<Fingerprint> ticket;  ///< The same for a retry, and another for an edit.

@@ -127,7 +127,7 @@ class Pass {
     for (Case& each : cases_) {
       // With a receipt, it was recorded by a try that got no further.
       const std::optional<store::Receipt>& receipt = each.submission.receipt;
-      each.admitted = !each.done && (receipt || !is_muted(*each.check, each.person->standing));
+      each.admitted = !each.done && each.check->has_text && (receipt || !is_muted(*each.check, each.person->standing));
       if (!each.admitted || !some_speak_twice) continue;
       const bool said_here = !note_said(*each.check);
       const Verdict peeked = each.submission.wants_peek ? each.submission.verdict : Verdict::keep;
@@ -168,6 +168,8 @@ class Pass {
       answer(check, submission.verdict, standing);
     } else if (is_muted(check, standing)) {
       check.answer = {};
+    } else if (!check.has_text) {
+      check.answer = {Reason::unsaid};
     } else {
       return false;
     }
@@ -220,8 +222,9 @@ void peek(store::Store& store, std::span<Check> checks) {
     if (take_receipt(each)) continue;
     show_standing(check, each.submission.standing);
     if (is_muted(check, each.submission.standing)) continue;
+    const Verdict history = check.has_text ? each.submission.verdict : Verdict::keep;
     const Reason reason = check.channel->rulebook->rehearsal.assess(
-        {check.author, check.exempt, check.line, each.submission.verdict}, check.wording);
+        {check.author, check.exempt, check.line, history}, check.wording);
     const bool floods_only = check.channel->policy().strike_on == moderation::Offence::flood;
     check.answer.reason = reason == Reason::repeat && floods_only ? Reason::no_flood : reason;
   }

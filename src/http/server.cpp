@@ -14,6 +14,8 @@
 #include <fmt/core.h>
 
 #include "http/session.h"
+#include "http/socket_owners.h"
+#include "text/input_error.h"
 #include "text/printable.h"
 
 // NOLINTBEGIN(misc-no-recursion): a handler that starts the next operation returns before it runs.
@@ -44,8 +46,8 @@ std::string url_of(const tcp::endpoint& endpoint) {
 }
 
 struct Connection {
-  Connection(Socket accepted, const Access& access, Limits limits, Traffic& traffic)
-      : socket(std::move(accepted)), session(access, limits, traffic, now()) {}
+  Connection(Socket accepted, const Access& access, std::optional<uid_t> user, Limits limits, Traffic& traffic)
+      : socket(std::move(accepted)), session(access, user, limits, traffic, now()) {}
 
   Socket socket;
   Session session;
@@ -70,6 +72,11 @@ class Server::Loop {
     } catch (const boost::system::system_error& error) {
       throw std::system_error(error.code().value(), std::generic_category(),
                               "cannot listen on " + url_of(endpoint));
+    }
+    if (!access_.has_token() && !owners_.emplace().works(acceptor_.native_handle())) {
+      throw text::InputError(
+          "this system does not say which user a connection comes from (sock_diag), so a bearer "
+          "token is needed: give --token-file FILE, or set UNSAID_TOKEN");
     }
     acceptor_.non_blocking(true);
     url = url_of(acceptor_.local_endpoint());
@@ -106,7 +113,8 @@ class Server::Loop {
       std::ignore = socket.non_blocking(true, error);
       std::ignore = socket.set_option(tcp::no_delay(true), error);
 
-      const Link link = std::make_shared<Connection>(std::move(socket), access_, limits_, traffic_);
+      const auto user = owners_ ? owners_->peer_of(socket.native_handle()) : std::nullopt;
+      const Link link = std::make_shared<Connection>(std::move(socket), access_, user, limits_, traffic_);
       link->place = connections_.insert(connections_.end(), link);
       traffic_.connections = connections_.size();
       if (connections_.size() > limits_.connections) {
@@ -228,6 +236,7 @@ class Server::Loop {
   }
 
   Access access_;
+  std::optional<SocketOwners> owners_;  // Only if there is no token.
   Limits limits_;
   Handler handler_;
   Traffic traffic_;

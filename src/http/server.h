@@ -19,7 +19,8 @@ class Server {
   /// Fills in each response. An exception from it ends `run`.
   using Handler = std::function<void(std::span<Exchange>, const Traffic&)>;
 
-  /// Listens, or throws std::system_error.
+  /// Listens, or throws std::system_error. Throws text::InputError if there is no token and the
+  /// system cannot tell one user's connections from another's.
   Server(Access access, Limits limits, Handler handler);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;

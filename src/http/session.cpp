@@ -14,8 +14,9 @@ constexpr auto last_call = 100ms;
 
 }  // namespace
 
-Session::Session(const Access& access, Limits limits, Traffic& traffic, Instant now)
+Session::Session(const Access& access, std::optional<uid_t> user, Limits limits, Traffic& traffic, Instant now)
     : access_(access),
+      user_(user),
       limits_(limits),
       traffic_(traffic),
       began_(now),
@@ -46,7 +47,7 @@ void Session::read_input(Instant now) {
   }
   if (reader_.has_head() && !had_head) {
     // A stranger does not get to fill a buffer with a body.
-    if (const std::optional<Response> refusal = access_.refusal(request())) {
+    if (const std::optional<Response> refusal = access_.refusal(request(), user_)) {
       is_last_ = is_last_ || !reader_.is_done();
       respond(*refusal, now);
       return;

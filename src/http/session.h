@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,8 +28,8 @@ class Session {
     closed,
   };
 
-  /// `access` and `traffic` must outlive it.
-  Session(const Access& access, Limits limits, Traffic& traffic, Instant now);
+  /// `access` and `traffic` must outlive it. `user` is as for Access::refusal.
+  Session(const Access& access, std::optional<uid_t> user, Limits limits, Traffic& traffic, Instant now);
 
   Phase phase() const { return phase_; }
   const Request& request() const { return reader_.request(); }
@@ -54,6 +55,7 @@ class Session {
   void await_request(Instant now);
 
   const Access& access_;
+  std::optional<uid_t> user_;
   Limits limits_;
   Traffic& traffic_;
   RequestReader reader_;

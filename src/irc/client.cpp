@@ -78,6 +78,7 @@ void Client::receive(std::string_view line, Now now, Events& events) {
 
 void Client::on_welcome(const Message& message, Now now, Events& events) {
   nick_ = message.param(0);
+  features_.server_name = message.source;
   welcomed_ = start_of_news(message, now.date);
   join_from_ = now.instant + 10s;
   if (!is_us(wanted_nick_)) next_nick_attempt_ = now.instant + patience;
@@ -229,6 +230,11 @@ void Client::redact(std::string_view channel, std::string_view id, std::string_v
 void Client::relist(std::string_view channel) {
   Channel* const found = roster_.channel(channel);
   if (found != nullptr && found->list == Channel::List::known) found->list = Channel::List::unknown;
+}
+
+bool Client::sees_accounts() const {
+  return features_.whox || registration_.has("account-tag") || registration_.has("extended-join") ||
+         registration_.has("account-notify");
 }
 
 bool Client::is_operator(const Channel& channel) const {

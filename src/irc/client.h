@@ -58,6 +58,9 @@ class Client {
   bool registered() const { return registration_.done(); }
   bool is_operator(const Channel& channel) const;
 
+  /// Whether the server has any way to tell us somebody's account.
+  bool sees_accounts() const;
+
  private:
   void on_welcome(const Message& message, Now now, Events& events);
   void on_numeric(const Message& message, Instant now, Events& events);

@@ -11,6 +11,7 @@ namespace unsaid::irc {
 
 /// What a server says of itself in numeric 005, or the default where it is silent.
 struct Features {
+  std::string server_name;  ///< From numeric 001.
   CaseMapping case_mapping = CaseMapping::rfc1459;
   std::size_t modes_per_line = 3;
   std::string prefix_modes = "ov";  ///< From the highest rank down.

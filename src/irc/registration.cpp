@@ -46,7 +46,7 @@ Registration::Lines Registration::start() const {
   Lines lines{"CAP LS 302"};
   if (!login_.server_password.empty()) lines.push_back(format("PASS", {login_.server_password}));
   lines.push_back(format("NICK", {login_.nick}));
-  lines.emplace_back("USER unsaid 0 * :unsaid, the R9K moderator");
+  lines.push_back(fmt::format("USER {} 0 * :unsaid, the R9K moderator", wanted_ident));
   return lines;
 }
 

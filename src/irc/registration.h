@@ -13,6 +13,9 @@ namespace unsaid::irc {
 
 enum class Sasl : std::uint8_t { none, plain, external };
 
+/// The user name that we ask for. The server may mark it with a tilde, or replace it.
+inline constexpr std::string_view wanted_ident = "unsaid";
+
 struct Login {
   std::string nick;
   std::string server_password;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "irc/mute_syntax.h"
+#include "text/lines.h"
 
 namespace unsaid::irc {
 namespace {
@@ -13,17 +14,20 @@ std::string_view account_named(std::string_view name) {
   return name == "*" || name == "0" ? "" : name;
 }
 
-/// Anybody might have such a nickname or such a host, but networks reserve the two together.
-bool looks_like_service(const User& user) {
-  return user.nick.ends_with("Serv") &&
-         (user.host == "services" || user.host.starts_with("services."));
+/// Whoever owns a domain can connect from "services." and that domain, so only the server's own
+/// domain counts, or none.
+bool looks_like_service(const User& user, const Features& features) {
+  std::string_view domain = user.host;
+  if (!user.nick.ends_with("Serv") || !text::take_prefix(domain, "services")) return false;
+  return domain.empty() || domain == "." ||
+         (domain.starts_with('.') && ("." + features.server_name).ends_with(domain));
 }
 
-void locate(User& user, Source source) {
+void locate(User& user, Source source, const Features& features) {
   user.nick = source.nick;
   if (!source.user.empty()) user.user = source.user;
   if (!source.host.empty()) user.host = source.host;
-  user.service = looks_like_service(user);
+  user.service = looks_like_service(user, features);
 }
 
 std::span<const std::string> params_from(const Message& message, std::size_t first) {
@@ -67,7 +71,7 @@ User Roster::sender(const Message& message, Channel* channel, bool account_tags)
     const auto found = channel->members.find(features_.fold(source.nick));
     if (found != channel->members.end()) user = &found->second;
   }
-  locate(*user, source);
+  locate(*user, source, features_);
   if (account_tags) user->account = message.tag("account").value_or("");
   User sender = *user;
   sender.bot = sender.bot || message.tag("bot") || message.tag("draft/bot") ||
@@ -194,13 +198,13 @@ void Roster::on_user_change(const Message& message, Channel& channel, Events& ev
   } else if (message.command == "ACCOUNT") {
     user.account = account_named(message.param(0));
   } else if (message.command == "CHGHOST") {
-    locate(user, {user.nick, message.param(0), message.param(1)});
+    locate(user, {user.nick, message.param(0), message.param(1)}, features_);
   } else if (!message.param(0).empty()) {
     User renamed = std::move(user);
     channel.members.erase(found);
     remove(&channel, message.param(0), events);
     events.emplace_back(Renamed{channel.name, renamed.nick, message.params[0]});
-    locate(renamed, {.nick = message.param(0)});
+    locate(renamed, {.nick = message.param(0)}, features_);
     channel.members.emplace(features_.fold(message.param(0)), std::move(renamed));
   }
 }
@@ -212,7 +216,7 @@ User* Roster::admit(Channel& channel, Source source, Events& events) {
     events.emplace_back(Arrived{channel.name, std::string(source.nick)});
   }
   User& user = channel.members[std::move(key)];
-  locate(user, source);
+  locate(user, source, features_);
   return &user;
 }
 

@@ -65,6 +65,7 @@ class Roster {
   const User* member(const Channel& channel, std::string_view nick) const;
 
   Channels& channels() { return channels_; }
+  const Channels& channels() const { return channels_; }
 
   /// The sender of a message, with what the message itself says of them. A member is updated.
   User sender(const Message& message, Channel* channel, bool account_tags);

@@ -5,5 +5,6 @@ target_link_libraries(bot_test_support PUBLIC http_test_support)
 # The real executable on real servers, and its console in a real terminal.
 unsaid_test(bot
   SOURCES console_test.cpp council_test.cpp login_test.cpp metrics_test.cpp moderation_test.cpp
-  LINK bot_test_support)
+    setup_test.cpp
+  LINK bot_test_support unsaid::bot)
 add_dependencies(bot_test unsaid)

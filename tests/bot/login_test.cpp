@@ -111,6 +111,16 @@ TEST(Sasl, IsNotSkippedOnAServerWithoutIt) {
   EXPECT_THAT(outcome.err, HasSubstr("the server does not offer SASL"));
 }
 
+TEST(Exempt, ANameIsReportedOnAServerWithoutAccounts) {
+  const IrcServer server({"ngircd"});
+  const RunningBot bot({room_url(server.port())}, "exempt = ['ubottu', '*!bot@*']");
+  bot.await_log("'ubottu' can match nobody on IRC: a name means an account, and this server");
+  EXPECT_THAT(bot.log(), Not(HasSubstr("*!bot@*")));
+  const Outcome outcome = bot.console("exempt #room absent");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("write a mask"));
+}
+
 TEST(Secrets, OpenAServerAndAChannel) {
   const IrcServer server({"ngircd", "[Global]\nPassword = open sesame\n"});
   IrcUser ann(server.port(), "ann", "PASS :open sesame\r\n");

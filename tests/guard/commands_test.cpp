@@ -90,6 +90,35 @@ TEST(Commands, ChangesSurviveARestartUntilTheyAreUndone) {
   )");
 }
 
+TEST(Commands, ExemptTakesAnAccountOrAMaskAndNeverGoesWithANickname) {
+  Stage stage;
+  stage.run(": ann again\n: ubottu again\n~");
+  stage.play(R"(
+    $ exempt #room Ubottu
+    = #room: exempted Ubottu ($a:ubottu)
+    $ exempt #room *!*@Bots/*
+    = #room: exempted *!*@Bots/* (*!*@bots/*)
+    $ exempt #room cat
+    = #room: exempted cat (cat@cat.host)
+    > @account=ubottu :n!u@h PRIVMSG #room :again
+    > :n!u@bots/n PRIVMSG #room :again
+    > :ubottu!u@elsewhere PRIVMSG #room :again
+    < MODE #room +b m:*!u@elsewhere
+    > :cat!cat@cat.host QUIT :Bye
+    > :cat!c@elsewhere PRIVMSG #room :again
+    < MODE #room +b m:*!c@elsewhere
+    $ unexempt #room ubottu
+    = #room: unexempted ubottu ($a:ubottu)
+    $ unexempt #room *!*@bots/*
+    = #room: unexempted *!*@bots/* (*!*@bots/*)
+    $ exempt #room
+    = cat@cat.host
+    > :eve!*@shared JOIN #room * :Eve
+  )");
+  EXPECT_THAT(stage.run("$ exempt #room n!u"), HasSubstr("error 2: the exempt entry 'n!u' can"));
+  EXPECT_THAT(stage.run("$ exempt #room eve"), HasSubstr("fits others too"));
+}
+
 TEST(Commands, AReloadAppliesAllOrNothing) {
   Stage stage;
   stage.run(": bob ok");

@@ -80,6 +80,42 @@ TEST(Judging, OpsVoicesServicesAndIfSoSetBotsAreExempt) {
   )");
 }
 
+TEST(Judging, NobodyPassesForAServiceFromADomainOfTheirOwn) {
+  Stage().play(R"(
+    : ann again
+    > :ChanServ!s@services. NOTICE #room :again
+    > :SpamServ!s@services.example PRIVMSG #room :again
+    < MODE #room +b m:*!s@services.example
+    > :SpamServ!s@services.est PRIVMSG #room :again
+    < MODE #room +b m:*!s@services.est
+  )");
+}
+
+TEST(Judging, ANameInExemptMeansAnAccountAndNotItsNickname) {
+  Stage stage("exempt = ['Ubottu', '*@bots/*']");
+  stage.play(R"(
+    : ann again
+    > @account=ubottu :other!u@h PRIVMSG #room :again
+    > :helper!h@bots/helper PRIVMSG #room :again
+    : ubottu again
+    < MODE #room +b m:*!ubottu@ubottu.host
+    : ubottu something else
+  )");
+  EXPECT_EQ(stage.logged("exempt entry"), 1);
+  EXPECT_EQ(stage.logged("write the mask *!ubottu@ubottu.host"), 1);
+}
+
+TEST(Judging, AnExemptEntryThatMissesIsReportedOnceBeforeAnybodySpeaks) {
+  Stage stage("exempt = ['bob', 'absent', 'bots/*', 'u@h']", "WHOX");
+  EXPECT_EQ(stage.logged("exempt entry"), 2);
+  EXPECT_EQ(stage.logged("'bots/*' can match nobody"), 1);
+  EXPECT_EQ(stage.logged("'bob' means an account"), 1);
+  stage.write_settings("exempt = ['cat', 'n!u']");
+  stage.run("$ reload");
+  EXPECT_EQ(stage.logged("'n!u' can match nobody"), 1);
+  EXPECT_EQ(stage.logged("'cat' means an account"), 1);
+}
+
 TEST(Judging, EachChannelHasItsOwnSettings) {
   Stage("[channels.'#room']\nwarnings = 1\nfirst_mute = '1m'").play(R"(
     : bob again
@@ -197,6 +233,29 @@ TEST(Aim, NarrowsToTheNicknameToSpareTheBotAnOpOrABystander) {
     )",
                              twin));
   }
+}
+
+TEST(Aim, NarrowsToTheNicknameWhereEverybodyHasOneIdent) {
+  for (const auto& [ours, theirs, mask] : {std::tuple("~u", "~u", "eve!~u"),
+                                           std::tuple("~u", "eve", "*!eve"),
+                                           std::tuple("~unsaid", "~unsaid", "*!~unsaid")}) {
+    Stage().play(fmt::format(R"(
+      > :guard!guard@guard.host CHGHOST {} guard.host
+      : ann again
+      > :eve!{}@shared PRIVMSG #room :again
+      < MODE #room +b m:{}@shared
+    )",
+                             ours, theirs, mask));
+  }
+}
+
+TEST(Aim, NarrowsToTheNicknameWhileAMembersHostIsUnknown) {
+  Stage().play(R"(
+    > :s 353 guard = #room :dan
+    : ann again
+    : bob again
+    < MODE #room +b m:bob!bob@bob.host
+  )");
 }
 
 TEST(Aim, AnIdentCannotSmuggleAWildcardIn) {

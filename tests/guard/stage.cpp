@@ -32,7 +32,7 @@ void Stage::start(std::string_view list) {
   guard_->connected(now_);
   run(fmt::format(R"(> :s CAP * LS :{0}
                      > :s CAP * ACK :{0}
-                     > :s 001 guard :Welcome
+                     > :irc.test 001 guard :Welcome
                      > :s 005 guard {1} :are supported
                      > :s 376 guard :End)",
                   "account-tag draft/message-redaction extended-join message-tags multi-prefix",

@@ -89,6 +89,41 @@ TEST(Check, FollowsEachChannelsSettings) {
   EXPECT_EQ(service.ask("/v1/check", ok), fresh_reply);
 }
 
+TEST(Check, ExemptsNoAuthorWhoOnlyLooksLikeAnExemptOne) {
+  Service service("exempt = ['Helper']");
+  service.check("ana", "hello");
+  EXPECT_EQ(service.check("HELPER", "hello"), "keep exempt none 0 0");
+  for (const char* author : {"help\u200Ber", "\U0001D421elper", "h\u0435lper", "helper "}) {
+    EXPECT_EQ(service.check(author, "hello"), "block repeat mute 1 4") << author;
+  }
+}
+
+TEST(Check, NeverTakesAMessageWithNoTextForARepeat) {
+  for (const char* toml : {"", "preset = 'gentle'"}) {
+    Service service(toml);
+    for (const char* id : {"", "", "", "", "1", "1", "2"}) {
+      EXPECT_EQ(service.check("ana", "", id), fresh);
+    }
+    const std::string picture = line_json("bo", "");
+    EXPECT_THAT(gists(service.post("/v1/batch", batch_json({picture, picture, picture})).body),
+                ElementsAre(fresh, fresh, fresh));
+    EXPECT_EQ(service.check("cy", " "), fresh);
+    EXPECT_EQ(service.check("cy", ""), fresh);
+    EXPECT_EQ(service.ask("/v1/peek", picture), fresh);
+  }
+}
+
+TEST(Check, TakesTextWithNothingLeftForAMessageAndHoldsAMuteOverPictures) {
+  Service service;
+  service.check("ana", " ");
+  EXPECT_THAT(gists(service.post("/v1/batch", batch_json({line_json("bo", ""),
+                                                          line_json("bo", "\u200B", "1"),
+                                                          line_json("bo", "")})).body),
+              ElementsAre(fresh, "block repeat mute 1 4", "block muted none 1 4"));
+  service.now += 4s;
+  EXPECT_EQ(service.check("bo", "", "1"), "keep new none 1 0");
+}
+
 TEST(Check, CountsFloodsByChannelAndNotRetriesOrPeeks) {
   Service service("preset = 'gentle'");
   const std::string text = "would anybody like to buy my coins";

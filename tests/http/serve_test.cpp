@@ -171,6 +171,28 @@ TEST_F(Serve, TakesItsTokenFromAFileOrElseTheEnvironment) {
   EXPECT_EQ(status(two, "variable"), 401);
 }
 
+TEST_F(Serve, LetsAnotherUserInOnlyWithAToken) {
+  const std::vector<std::string> as_nobody{"setpriv", "--reuid=65534"};
+  const auto run_as_nobody = [&](std::vector<std::string> command) {
+    command.insert(command.begin(), as_nobody.begin(), as_nobody.end());
+    return run(command);
+  };
+  if (::geteuid() != 0 || run_as_nobody({"true"}).status != 0) {
+    GTEST_SKIP() << "only root can act as a second user";
+  }
+  const auto status = [&](const RunningServer& server, const std::string& route) {
+    return run_as_nobody({"curl", "-qs", "--noproxy", "*", "-o", "/dev/null", "-w", "%{http_code}",
+                          "-H", "Authorization: Bearer sesame", server.url + route})
+        .out;
+  };
+  const RunningServer open({"--store", "memory"});
+  EXPECT_EQ(status(open, "/metrics"), "403");
+  EXPECT_EQ(status(open, "/healthz"), "200");
+  EXPECT_EQ(open.connect().get("/metrics").status, 200);
+  const RunningServer locked({"--store", "memory", "--token-file", scratch.write("t", "sesame")});
+  EXPECT_EQ(status(locked, "/metrics"), "200");
+}
+
 TEST_F(Serve, RefusesToStartWithTheReason) {
   const auto start = [&](const std::string& address) {
     return run(

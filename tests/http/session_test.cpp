@@ -52,7 +52,7 @@ class Echo {
 
  public:
   http::Instant now;
-  http::Session session{access_, {}, traffic_, now};
+  http::Session session{access_, 0, {}, traffic_, now};
 };
 
 class Session : public testing::Test {
@@ -200,19 +200,30 @@ TEST(Access, NeedsATokenBeyondLoopback) {
 TEST(Access, WithoutATokenLetsInOnlyLoopbackNames) {
   const http::Access access("127.0.0.1:80", "");
   for (const char* host : {"localhost", "localhost:80", "127.0.0.1:80", "[::1]", "[::1]:80"}) {
-    EXPECT_FALSE(access.refusal({.path = "/metrics", .host = host})) << host;
+    EXPECT_FALSE(access.refusal({.path = "/metrics", .host = host}, 0)) << host;
   }
   for (const char* host : {"example.org", "127.0.0.1.example.org:80", "localhost.example.org"}) {
-    EXPECT_TRUE(access.refusal({.path = "/metrics", .host = host})) << host;
+    EXPECT_TRUE(access.refusal({.path = "/metrics", .host = host}, 0)) << host;
+  }
+}
+
+TEST(Access, WithoutATokenLetsInOnlyItsOwnUserAndRoot) {
+  const http::Access access("127.0.0.1:80", "");
+  const http::Request pardon{.method = "POST", .path = "/v1/pardon", .host = "localhost"};
+  EXPECT_FALSE(access.refusal(pardon, 0));
+  EXPECT_FALSE(access.refusal(pardon, ::geteuid()));
+  for (const std::optional<uid_t> other : {std::optional(::geteuid() + 1), {}}) {
+    EXPECT_EQ(access.refusal(pardon, other).value().status, http::Status::forbidden);
+    EXPECT_FALSE(access.refusal({.method = "GET", .path = "/healthz"}, other));
   }
 }
 
 TEST(Access, WithATokenLetsInOnlyItsBearer) {
   const http::Access access("127.0.0.1:80", "sesame");
-  EXPECT_FALSE(access.refusal({.host = "example.org", .authorization = "bearer  sesame"}));
+  EXPECT_FALSE(access.refusal({.host = "example.org", .authorization = "bearer  sesame"}, {}));
   for (const char* given : {"", "sesame", "Bearer", "Bearer sesam", "Bearer sesamee",
                             "Bearer Sesame", "Basic sesame"}) {
-    EXPECT_TRUE(access.refusal({.host = "localhost", .authorization = given})) << given;
+    EXPECT_TRUE(access.refusal({.host = "localhost", .authorization = given}, 0)) << given;
   }
 }
 

@@ -14,7 +14,7 @@ class InRoom : public testing::Test, public ClientPlayer {
   void enter(std::string_view capabilities, std::string_view features) {
     skip(fmt::format(R"(:s CAP * LS :{0}
                         :s CAP * ACK :{0}
-                        :s 001 guard :Welcome
+                        :irc.example.org 001 guard :Welcome
                         :s 005 guard {1} :are supported
                         :s 376 guard :End
                         @time=2020-01-01T12:00:00.000Z :guard!u@bot JOIN #Room

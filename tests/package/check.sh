@@ -41,6 +41,25 @@ for unit in usr/lib/systemd/system/*.service; do
   expect 'Overall exposure' systemd-analyze security --offline=true --threshold=20 ./trial.service
 done
 
+# unit_script UNIT KEY: the shell script of that line, with the state folder in the scratch folder.
+unit_script() {
+  sed -n "s|^$2=/bin/sh -c '\(.*\)'\$|\1|p" "usr/lib/systemd/system/$1.service" |
+    sed "s|\\$\\$|\$|g; s|/var/lib/unsaid|$scratch|g"
+}
+if grep -hE '^Exec' usr/lib/systemd/system/*.service | grep -vE '=(/bin/sh|/usr/bin/unsaid) '; then
+  fail "The package does not depend on that program."
+fi
+# The script runs with no PATH, and signals the shell that started it.
+# shellcheck disable=SC2016
+expect reloaded sh -c 'trap "echo reloaded" HUP; MAINPID=$$ PATH= /bin/sh -c "$1"' - \
+  "$(unit_script unsaid-bot ExecReload)"
+sh -c "$(unit_script unsaid-serve ExecStartPre)"
+token=$(<token)
+[[ $token =~ ^[0-9a-f]{64}$ ]] || fail "The service made no token."
+sh -c "$(unit_script unsaid-serve ExecStartPre)"
+expect "$token" cat token
+expect '--token-file /var/lib/unsaid/token' grep ^ExecStart= usr/lib/systemd/system/unsaid-serve.service
+
 shows() { [[ $(terminal capture-pane -p -t "$1") == *"$2"* ]]; }
 
 # completes SHELL SETUP ARGUMENT...: types into a real shell, and looks at what Tab makes of it.
