@@ -4,10 +4,8 @@
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
-#include <fmt/core.h>
 
 #include "text/printable.h"
-#include "text/utf8.h"
 #include "text/windows_1252.h"
 
 namespace unsaid::bot {
@@ -29,19 +27,8 @@ json::object object_of(const guard::Row& row) {
   return object;
 }
 
-/// JSON itself lets some characters through that steer a terminal.
 std::string serialise(const json::object& object) {
-  std::string raw = json::serialize(object);
-  if (text::printable(raw) == raw) return raw;
-  std::string safe;
-  for (std::string_view rest = raw; !rest.empty();) {
-    const char32_t character = text::take_character(rest).value_or(U'?');
-    std::string bytes;
-    text::append_character(bytes, character);
-    safe += text::printable(bytes) == bytes ? bytes
-                                            : fmt::format("\\u{:04x}", std::uint32_t{character});
-  }
-  return safe;
+  return text::printable_json(json::serialize(object));
 }
 
 }  // namespace

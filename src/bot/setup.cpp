@@ -94,9 +94,10 @@ std::vector<irc::WantedChannel> channels_of(const config::BotSettings& settings,
 void refuse_secrets_in_clear(const irc::ClientSettings& client, const irc::Url& url) {
   if (url.tls || http::is_loopback(url.authority())) return;
   const auto refuse = [&](std::string_view secret) {
-    throw InputError(fmt::format(
-        "irc:// would send {} to {} unencrypted; use ircs:// and the server's TLS port, usually 6697",
-        secret, text::quote(url.host)));
+    throw InputError(
+        fmt::format("irc:// would send {} to {} unencrypted; use ircs:// and the server's TLS "
+                    "port, usually 6697",
+                    secret, text::quote(url.host)));
   };
   if (!client.login.sasl_password.empty()) refuse("the SASL password");
   if (!client.login.server_password.empty()) refuse("the server password");

@@ -28,7 +28,8 @@ std::vector<Option> options_of(BotArguments& arguments) {
       {"URL", "", "irc://HOST:PORT/#channel, or ircs:// for TLS; add more as ,#other", &flags.url},
       {"--nick", "NICK", "The bot's nickname", &flags.nick},
       store_option(arguments.store),
-      {"--dry-run", "", "Punish nobody, but log verdicts; it still learns lines into the store", &flags.dry_run},
+      {"--dry-run", "", "Punish nobody, but log verdicts; it still learns lines into the store",
+       &flags.dry_run},
       {"--sasl-user", "NAME", "The account to log in to; by default the nickname",
        &flags.sasl_user},
       {"--sasl-password-file", "FILE", "Log in with SASL PLAIN; or set UNSAID_SASL_PASSWORD",
@@ -44,7 +45,8 @@ std::vector<Option> options_of(BotArguments& arguments) {
        &flags.council_file},
       {"--metrics", "HOST:PORT", "Serve /healthz and /metrics; beyond loopback it needs a token",
        &flags.metrics},
-      {"--token-file", "FILE", "The bearer token that lets other users read --metrics; or set UNSAID_TOKEN",
+      {"--token-file", "FILE",
+       "The bearer token that lets other users read --metrics; or set UNSAID_TOKEN",
        &flags.token_file}};
   for (Option& option : arguments.policy.options()) options.push_back(std::move(option));
   return options;

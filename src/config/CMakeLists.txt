@@ -9,5 +9,5 @@ unsaid_layer(config
     settings_file.cpp
     value.cpp
   PUBLIC unsaid::logs unsaid::moderation
-  PRIVATE unsaid::io)
+  PRIVATE unsaid::io unsaid::store)
 target_include_directories(unsaid_config SYSTEM PRIVATE ${toml_headers})

@@ -7,6 +7,8 @@
 #include "config/value.h"
 #include "io/pipeline.h"
 #include "r9k/rules.h"
+#include "store/address.h"
+#include "text/input_error.h"
 
 namespace unsaid::config {
 namespace {
@@ -110,7 +112,13 @@ std::string channel_name(const Value& value) {
 
 std::string store_address(const Value& value) {
   const std::string text = value.text();
-  return text == "memory" || text.find("://") != std::string::npos ? text : value.path();
+  store::StoreKind kind{};
+  try {
+    kind = store::kind_of_store(text);
+  } catch (const text::InputError& error) {
+    value.refuse(error.what());
+  }
+  return kind == store::StoreKind::file ? value.path() : text;
 }
 
 std::vector<Key> top_keys(Settings& settings) {

@@ -53,11 +53,11 @@ void Examiner::check_exempt_nickname(const irc::User& member) {
   const moderation::ExemptList& list = screen_->exempt_list();
   if (!list.has_name(member.nick) || list.has_user(member)) return;
   if (!context_.reported_exemptions.insert(text::lower_ascii(member.nick)).second) return;
-  context_.output.log.push_back(
-      fmt::format("the exempt entry {} means an account, and the holder of that nickname is not "
-                  "logged in to it; to exempt them, write the mask {}",
-                  text::quote(member.nick),
-                  fmt::format("*!{}@{}", irc::literal_mask(member.user), irc::literal_mask(member.host))));
+  context_.output.log.push_back(fmt::format(
+      "the exempt entry {} means an account, and the holder of that nickname is not "
+      "logged in to it; to exempt them, write the mask {}",
+      text::quote(member.nick),
+      fmt::format("*!{}@{}", irc::literal_mask(member.user), irc::literal_mask(member.host))));
 }
 
 Reading Examiner::read(std::string_view text) {

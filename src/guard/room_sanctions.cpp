@@ -104,10 +104,10 @@ void Room::mute(const irc::User& user, Time until, std::string notice,
     throw text::InputError("no mute holds an op or the bot");
   }
   const std::optional<std::string> target =
-      aim(user,
-          {features, *channel, examiner_.policy(), offences_, context_.time(),
-           common_ident(warden_.member(own_nick())),
-           [&](const irc::User& member) { return is_us(member) || examiner_.is_exempt(member); }});
+      aim(user, {features, *channel, examiner_.policy(), offences_, context_.time(),
+                 common_ident(warden_.member(own_nick())), [&](const irc::User& member) {
+                   return is_us(member) || examiner_.is_exempt(member);
+                 }});
   if (!target) throw text::InputError("no mask fits them alone");
   const store::Mute mute{.channel = key_,
                          .mask = *target,

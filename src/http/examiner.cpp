@@ -63,10 +63,10 @@ Line Examiner::fingerprint(const Rulebook& rulebook, std::string_view text) {
 // be a repeat of the line that it replaces. Servers that share a store must agree on it.
 Fingerprint Examiner::ticket_of(const Channel& channel, const Fields& fields, const Line& line) {
   // Clang cannot link fmt::format_to to an fmt 9 that GCC built.
-  return fingerprinter_(fmt::format(
-      "{}:{}{}:{}{}:{}{:016x}{:016x}{}", channel.key.size(), channel.key, fields.author.size(),
-      fields.author, fields.id.size(), fields.id, line.as_said.high, line.as_said.low,
-      fields.text.empty() ? " no text" : ""));
+  return fingerprinter_(fmt::format("{}:{}{}:{}{}:{}{:016x}{:016x}{}", channel.key.size(),
+                                    channel.key, fields.author.size(), fields.author,
+                                    fields.id.size(), fields.id, line.as_said.high,
+                                    line.as_said.low, fields.text.empty() ? " no text" : ""));
 }
 
 }  // namespace unsaid::http

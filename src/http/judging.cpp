@@ -127,7 +127,8 @@ class Pass {
     for (Case& each : cases_) {
       // With a receipt, it was recorded by a try that got no further.
       const std::optional<store::Receipt>& receipt = each.submission.receipt;
-      each.admitted = !each.done && each.check->has_text && (receipt || !is_muted(*each.check, each.person->standing));
+      each.admitted = !each.done && each.check->has_text &&
+                      (receipt || !is_muted(*each.check, each.person->standing));
       if (!each.admitted || !some_speak_twice) continue;
       const bool said_here = !note_said(*each.check);
       const Verdict peeked = each.submission.wants_peek ? each.submission.verdict : Verdict::keep;

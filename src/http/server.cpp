@@ -46,7 +46,8 @@ std::string url_of(const tcp::endpoint& endpoint) {
 }
 
 struct Connection {
-  Connection(Socket accepted, const Access& access, std::optional<uid_t> user, Limits limits, Traffic& traffic)
+  Connection(Socket accepted, const Access& access, std::optional<uid_t> user, Limits limits,
+             Traffic& traffic)
       : socket(std::move(accepted)), session(access, user, limits, traffic, now()) {}
 
   Socket socket;
@@ -114,7 +115,8 @@ class Server::Loop {
       std::ignore = socket.set_option(tcp::no_delay(true), error);
 
       const auto user = owners_ ? owners_->peer_of(socket.native_handle()) : std::nullopt;
-      const Link link = std::make_shared<Connection>(std::move(socket), access_, user, limits_, traffic_);
+      const Link link =
+          std::make_shared<Connection>(std::move(socket), access_, user, limits_, traffic_);
       link->place = connections_.insert(connections_.end(), link);
       traffic_.connections = connections_.size();
       if (connections_.size() > limits_.connections) {

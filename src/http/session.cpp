@@ -14,7 +14,8 @@ constexpr auto last_call = 100ms;
 
 }  // namespace
 
-Session::Session(const Access& access, std::optional<uid_t> user, Limits limits, Traffic& traffic, Instant now)
+Session::Session(const Access& access, std::optional<uid_t> user, Limits limits, Traffic& traffic,
+                 Instant now)
     : access_(access),
       user_(user),
       limits_(limits),

@@ -29,7 +29,8 @@ class Session {
   };
 
   /// `access` and `traffic` must outlive it. `user` is as for Access::refusal.
-  Session(const Access& access, std::optional<uid_t> user, Limits limits, Traffic& traffic, Instant now);
+  Session(const Access& access, std::optional<uid_t> user, Limits limits, Traffic& traffic,
+          Instant now);
 
   Phase phase() const { return phase_; }
   const Request& request() const { return reader_.request(); }

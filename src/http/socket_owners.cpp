@@ -1,12 +1,11 @@
 #include "http/socket_owners.h"
 
-#include <netinet/in.h>
-
 #include <cstring>
 
 #include <linux/inet_diag.h>
 #include <linux/netlink.h>
 #include <linux/sock_diag.h>
+#include <netinet/in.h>
 
 namespace unsaid::http {
 namespace {
@@ -60,7 +59,9 @@ bool SocketOwners::works(int listener) {
 std::optional<uid_t> SocketOwners::owner(const sockaddr_storage& local,
                                          const sockaddr_storage& remote) {
   NetlinkMessage<inet_diag_req_v2> request{
-      {.nlmsg_len = sizeof request, .nlmsg_type = SOCK_DIAG_BY_FAMILY, .nlmsg_flags = NLM_F_REQUEST},
+      {.nlmsg_len = sizeof request,
+       .nlmsg_type = SOCK_DIAG_BY_FAMILY,
+       .nlmsg_flags = NLM_F_REQUEST},
       {.sdiag_family = static_cast<__u8>(local.ss_family), .sdiag_protocol = IPPROTO_TCP}};
   inet_diag_sockid& wanted = request.body.id;
   copy_address(local, wanted.idiag_src, wanted.idiag_sport);

@@ -32,9 +32,9 @@ std::string setup_error(const char* url, std::optional<std::string> BotSettings:
 TEST(Secrets, GoOutInClearOnlyOnLoopback) {
   for (const auto file : {&BotSettings::sasl_password_file, &BotSettings::server_password_file,
                           &BotSettings::keys_file}) {
-    for (const char* url : {"irc://irc.invalid/#room", "irc://192.0.2.1:6697/#room",
-                            "irc://[2001:db8::1]/#room", "irc://127.0.0.1.invalid/#room",
-                            "irc://localhost.invalid/#room"}) {
+    for (const char* url :
+         {"irc://irc.invalid/#room", "irc://192.0.2.1:6697/#room", "irc://[2001:db8::1]/#room",
+          "irc://127.0.0.1.invalid/#room", "irc://localhost.invalid/#room"}) {
       EXPECT_THAT(setup_error(url, file), AllOf(HasSubstr("use ircs://"), Not(HasSubstr("sesame"))))
           << url;
     }

@@ -92,7 +92,7 @@ void Hall::start(Id id) {
   std::string names = "bob!bob@bob.host cat!cat@cat.host @ann!ann@ann.host";
   for (const Id other : ids) {
     if (!members_[other].guard) continue;
-    names += " @" + nick_of(other);
+    names += fmt::format(" @{0}!{0}@{0}.host", nick_of(other));
     if (other == id) continue;
     guard(other).council()->link_opened(id, now_.instant);
     guard(id).council()->link_opened(other, now_.instant);

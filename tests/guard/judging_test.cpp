@@ -236,9 +236,9 @@ TEST(Aim, NarrowsToTheNicknameToSpareTheBotAnOpOrABystander) {
 }
 
 TEST(Aim, NarrowsToTheNicknameWhereEverybodyHasOneIdent) {
-  for (const auto& [ours, theirs, mask] : {std::tuple("~u", "~u", "eve!~u"),
-                                           std::tuple("~u", "eve", "*!eve"),
-                                           std::tuple("~unsaid", "~unsaid", "*!~unsaid")}) {
+  for (const auto& [ours, theirs, mask] :
+       {std::tuple("~u", "~u", "eve!~u"), std::tuple("~u", "eve", "*!eve"),
+        std::tuple("~unsaid", "~unsaid", "*!~unsaid")}) {
     Stage().play(fmt::format(R"(
       > :guard!guard@guard.host CHGHOST {} guard.host
       : ann again

@@ -116,10 +116,12 @@ TEST(Check, NeverTakesAMessageWithNoTextForARepeat) {
 TEST(Check, TakesTextWithNothingLeftForAMessageAndHoldsAMuteOverPictures) {
   Service service;
   service.check("ana", " ");
-  EXPECT_THAT(gists(service.post("/v1/batch", batch_json({line_json("bo", ""),
-                                                          line_json("bo", "\u200B", "1"),
-                                                          line_json("bo", "")})).body),
-              ElementsAre(fresh, "block repeat mute 1 4", "block muted none 1 4"));
+  EXPECT_THAT(
+      gists(service
+                .post("/v1/batch", batch_json({line_json("bo", ""), line_json("bo", "\u200B", "1"),
+                                               line_json("bo", "")}))
+                .body),
+      ElementsAre(fresh, "block repeat mute 1 4", "block muted none 1 4"));
   service.now += 4s;
   EXPECT_EQ(service.check("bo", "", "1"), "keep new none 1 0");
 }
