@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "moderation/live_strikes.h"
-#include "store/sqlite_sync.h"
 
 namespace unsaid::plugin {
 
@@ -14,7 +13,6 @@ Books::Books(std::string address, Rules rules)
 }
 
 void Books::carry_out(std::span<Errand> errands) {
-  needs_checkpoint_ = is_file_;
   store_->transact([&] {
     if (errands.empty()) store_->standing("", "");
     std::size_t remembered = 0;
@@ -103,11 +101,6 @@ void Books::write_held() {
 }
 
 void Books::tidy(Time now) {
-  // Left to itself, SQLite waits for a thousand pages, and a line would wait for them to be synced.
-  if (copies_.empty() && held_.empty() && std::exchange(needs_checkpoint_, false)) {
-    store::sync_store_file(address_);
-  }
-
   std::erase_if(views_, [](const auto& entry) { return entry.second.terms.expired(); });
   const auto next =
       std::find_if(views_.upper_bound(last_swept_), views_.end(), [](const auto& entry) {

@@ -60,7 +60,6 @@ class Books {
   std::string address_;
   std::unique_ptr<store::Store> store_;
   bool is_file_ = store::kind_of_store(address_) == store::StoreKind::file;
-  bool needs_checkpoint_ = false;
   HeldLines held_;
   std::map<std::string, View> views_;
   std::string last_swept_;

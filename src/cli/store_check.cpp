@@ -13,7 +13,7 @@
 namespace unsaid::cli {
 namespace {
 
-std::string heading(const std::string& address, int format, Rules rules) {
+std::string heading(const std::string& address, std::int64_t format, Rules rules) {
   return fmt::format("{}: whole; format {}, {} rules\n", text::printable(address), format,
                      r9k::rules_names[rules]);
 }
@@ -25,7 +25,7 @@ std::string row(const std::string& channel, std::uint64_t fingerprints) {
 
 void check_file(const std::string& path) {
   const store::StoreFile file = store::open_store_file(path, std::nullopt);
-  std::string out = heading(path, store::format_version, file.rules);
+  std::string out = heading(path, file.format, file.rules);
   for (const auto& [channel, size] : store::check_store_file(file)) out += row(channel, size);
   io::write_stdout(out);
 }

@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "config/settings.h"
+#include "store/address.h"
 #include "store/redis/address.h"
 #include "store/store.h"
 
@@ -25,7 +26,7 @@ inline std::string store_address(const std::optional<std::string>& flag,
                                  const config::Settings& settings) {
   const std::optional<std::string>& given = flag ? flag : settings.store;
   if (!given) return store::default_store_path();
-  if (!store::redis::is_url(*given)) return *given;
+  if (store::kind_of_store(*given) != store::StoreKind::redis) return *given;
   const store::redis::Address address = store::redis::parse_address(*given);
   if (!address.password.empty()) {
     ::setenv(store::redis::password_variable, address.password.c_str(), 1);

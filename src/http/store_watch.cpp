@@ -29,11 +29,29 @@ StoreWatch::~StoreWatch() {
   if (recovery_.valid()) recovery_.wait();
 }
 
-bool StoreWatch::attempt(const std::function<void()>& work) {
-  if (recovery_.valid()) {
-    if (recovery_.wait_for(0s) != std::future_status::ready) return false;
-    recovery_.get();
+bool StoreWatch::is_recovering() {
+  if (!recovery_.valid()) return false;
+  if (recovery_.wait_for(0s) != std::future_status::ready) return true;
+  recovery_.get();
+  return false;
+}
+
+bool StoreWatch::sweep(Time now) {
+  if (is_recovering()) return false;
+  try {
+    return store_.sweep(now);
+  } catch (const store::StoreGone&) {
+    if (up_) attempt([] {});
+  } catch (const store::StoreError& error) {
+    if (up_ && std::exchange(sweep_failure_, error.what()) != error.what()) {
+      log_("cannot free expired lines for now: " + sweep_failure_);
+    }
   }
+  return false;
+}
+
+bool StoreWatch::attempt(const std::function<void()>& work) {
+  if (is_recovering()) return false;
   const Clock::time_point start = Clock::now();
   try {
     store_.transact(work);

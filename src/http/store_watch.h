@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <future>
+#include <string>
 #include <string_view>
 
 #include "store/store.h"
@@ -32,6 +33,10 @@ class StoreWatch {
   /// For `work` that asks how the store is. After a failure, that includes whether it takes writes.
   void probe();
 
+  /// Calls Store::sweep, unless the store is being waited for, and returns what that does. A
+  /// failure is logged, and fails no request.
+  bool sweep(Time now);
+
   /// Whether it has failed in the last few seconds.
   bool is_troubled() const {
     return failures_ > 0 && std::chrono::steady_clock::now() < troubled_until_;
@@ -41,6 +46,7 @@ class StoreWatch {
   std::uint64_t failures() const { return failures_; }
 
  private:
+  bool is_recovering();
   void touch();
   void wait_for_recovery();
 
@@ -51,6 +57,7 @@ class StoreWatch {
   std::chrono::steady_clock::time_point troubled_until_;
   std::chrono::steady_clock::time_point quiet_until_;
   bool reported_ = false;
+  std::string sweep_failure_;
   std::atomic<bool> stopping_ = false;
   std::future<void> recovery_;  // While it runs, the store is its alone.
 };

@@ -16,15 +16,16 @@ unsaid_layer(store
   SOURCES
     address.cpp
     bulk_loader.cpp
-    checkpointer.cpp
     database.cpp
     expiring_history.cpp
+    file_watch.cpp
     local_desk.cpp
     memory_histories.cpp
     memory_ledger.cpp
     memory_receipts.cpp
     memory_store.cpp
     redis/address.cpp
+    redis/channel_scan.cpp
     redis/channels.cpp
     redis/check.cpp
     redis/client.cpp
@@ -39,12 +40,17 @@ unsaid_layer(store
     redis/router.cpp
     redis/slots.cpp
     redis/store.cpp
+    redis/sweeper.cpp
+    redis/upgrade.cpp
+    retention.cpp
     sqlite_file.cpp
     sqlite_history.cpp
     sqlite_ledger.cpp
     sqlite_receipts.cpp
+    sqlite_schema.cpp
     sqlite_snapshot.cpp
     sqlite_store.cpp
+    sqlite_sweeper.cpp
     store.cpp
   PUBLIC unsaid::moderation
   PRIVATE Boost::headers PkgConfig::hiredis SQLite::SQLite3 unsaid::io)

@@ -1,23 +1,62 @@
 #include "store/address.h"
 
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include <arpa/inet.h>
+
 #include "store/redis/address.h"
 #include "text/input_error.h"
 #include "text/lines.h"
+#include "text/spelling.h"
 
 namespace unsaid::store {
+namespace {
 
+bool is_host(const std::string& name) {
+  in6_addr ignored{};
+  return name == "localhost" || ::inet_pton(AF_INET, name.c_str(), &ignored) == 1 ||
+         ::inet_pton(AF_INET6, name.c_str(), &ignored) == 1 ||
+         (name.starts_with('[') && name.ends_with(']') && name.find(':') != std::string::npos);
+}
+
+/// Whether it is what follows redis:// in a URL, or a URL whose scheme is mistyped.
+bool looks_like_a_server(std::string_view address) {
+  if (address.starts_with('/') || address.starts_with("./") || address.starts_with("../")) {
+    return false;
+  }
+  const std::string lower = text::lower_ascii(address);
+  const std::string first = lower.substr(0, lower.find_first_of("/?"));
+  const std::size_t colon = first.rfind(':');
+  const std::size_t at = lower.rfind('@');
+  const bool has_port = colon != std::string::npos && text::parse_unsigned(first.substr(colon + 1));
+  const bool has_login =
+      at != std::string::npos && colon != std::string::npos && first.find(':') < at;
+  const bool has_scheme = std::ranges::any_of(
+      std::array{"rediss:", "redis:", "redis+cluster:", "redis//", "valkey:", "unix:", "tcp:"},
+      [&](const char* start) { return lower.starts_with(start); });
+  // A folder may be named after a host, but a database's number is no name for a file.
+  const std::string_view rest = std::string_view(lower).substr(first.size());
+  const bool names_no_file = !rest.starts_with('/') || text::parse_unsigned(rest.substr(1));
+  return has_port || has_login || has_scheme ||
+         (names_no_file && is_host(first.substr(first.rfind('@') + 1)));
+}
+
+}  // namespace
+
+// No error repeats the address, which could hold a password.
 StoreKind kind_of_store(std::string_view address) {
   if (address == "memory") return StoreKind::memory;
   if (redis::is_url(address)) return StoreKind::redis;
-  if (address.empty()) {
+  if (address.empty() || address == ":memory:") {
     throw text::InputError("a store is the path of a file, a redis:// URL, or 'memory'");
   }
   // Otherwise each machine would quietly keep a history of its own, in a file of that name.
-  const std::size_t colon = address.rfind(':');
-  if (colon != std::string_view::npos && text::parse_unsigned(address.substr(colon + 1)) &&
-      address.find('/') == std::string_view::npos) {
+  if (looks_like_a_server(address)) {
     throw text::InputError(
-        "the store looks like HOST:PORT: put redis:// before it, or ./ if it is a file");
+        "the store looks like HOST:PORT or another server's address: write redis://HOST:PORT, or "
+        "put ./ before it if it is a file");
   }
   return StoreKind::file;
 }

@@ -1,13 +1,21 @@
 #include "store/bulk_loader.h"
 
 #include <algorithm>
-#include <thread>
+#include <chrono>
+#include <iterator>
 #include <utility>
 
 namespace unsaid::store {
 namespace {
 
-constexpr std::size_t rows_per_commit = 50'000;
+/// How long other writers may have to wait for one commit. A row takes a hundred times as long in a
+/// large store as in a new one, so commits are sized by the time that the last one took.
+constexpr std::chrono::milliseconds commit_time{50};
+constexpr std::size_t fewest_rows = 500;
+constexpr std::size_t most_rows = 50'000;
+
+/// What a further channel costs a commit.
+constexpr std::size_t rows_per_channel = 20;
 
 /// Sorts, and keeps only the latest sighting of each fingerprint.
 void sort_and_merge(std::vector<Sighting>& sightings) {
@@ -36,25 +44,48 @@ void BulkLoader::flush() {
   const auto total = static_cast<double>(std::exchange(size_, 0));
   double done = 0;
   for (auto& [history, parts] : waiting) {
-    std::vector<Sighting> ready;
     for (std::vector<Sighting>& part : parts) {
+      if (part.empty()) continue;
       done += static_cast<double>(part.size());
       sort_and_merge(part);
-      ready.insert(ready.end(), part.begin(), part.end());
+      queue(*history, part);
       part = std::vector<Sighting>();
-      if (ready.size() < rows_per_commit && &part != &parts.back()) continue;
-
-      for (std::span rest(ready); !rest.empty();) {
-        const std::size_t count = std::min(rest.size(), rows_per_commit);
-        history->add(rest.first(count));
-        rest = rest.subspan(count);
-        // SQLite has no queue for its lock: without a gap, a waiting process would never get it.
-        if (!rest.empty()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      }
-      ready.clear();
       report_(done / total);
     }
   }
+  commit();
+}
+
+void BulkLoader::queue(ChannelHistory& history, std::span<const Sighting> sightings) {
+  while (!sightings.empty()) {
+    const std::size_t count = std::min(sightings.size(), rows_per_commit_ - queued_rows_);
+    if (queued_.empty() || queued_.back().first != &history) {
+      queued_.emplace_back(&history, std::vector<Sighting>());
+      queued_rows_ += rows_per_channel;
+    }
+    std::ranges::copy(sightings.first(count), std::back_inserter(queued_.back().second));
+    sightings = sightings.subspan(count);
+    queued_rows_ += count;
+    if (queued_rows_ >= rows_per_commit_) commit();
+  }
+}
+
+void BulkLoader::commit() {
+  const auto channels = std::exchange(queued_, {});
+  if (std::exchange(queued_rows_, 0) == 0) return;
+  std::chrono::steady_clock::time_point locked;
+  const auto add_all = [&] {
+    locked = std::chrono::steady_clock::now();
+    for (const auto& [history, sightings] : channels) history->add(sightings);
+  };
+  if (store_ != nullptr) {
+    store_->transact(add_all);
+  } else {
+    add_all();
+  }
+  const auto taken = std::chrono::steady_clock::now() - locked;
+  if (taken < commit_time / 2) rows_per_commit_ = std::min(2 * rows_per_commit_, most_rows);
+  if (taken > commit_time * 2) rows_per_commit_ = std::max(rows_per_commit_ / 2, fewest_rows);
 }
 
 }  // namespace unsaid::store

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "store/store.h"
@@ -17,9 +19,15 @@ class BulkLoader {
   /// 24 bytes each.
   static constexpr std::size_t default_capacity = 16'000'000;
 
-  /// `report` hears the share that is done, from 0 to 1, during each flush.
-  explicit BulkLoader(std::function<void(double)> report, std::size_t capacity = default_capacity)
-      : report_(std::move(report)), capacity_(capacity) {}
+  /// `report` hears the share that is done, from 0 to 1, during each flush. `store` must outlive
+  /// it.
+  BulkLoader(Store& store, std::function<void(double)> report,
+             std::size_t capacity = default_capacity)
+      : store_(&store), report_(std::move(report)), capacity_(capacity) {}
+
+  /// Makes a commit for each channel.
+  explicit BulkLoader(std::function<void(double)> report)
+      : report_(std::move(report)), capacity_(default_capacity) {}
 
   /// Flushes if it is full. `history` must last until the next flush.
   void add(ChannelHistory& history, const Line& line);
@@ -32,10 +40,18 @@ class BulkLoader {
   static constexpr unsigned part_bits = 6;
   using Parts = std::array<std::vector<Sighting>, 1U << part_bits>;
 
+  /// Adds to the next commit, and makes that whenever it is full.
+  void queue(ChannelHistory& history, std::span<const Sighting> sightings);
+  void commit();
+
+  Store* store_ = nullptr;
   std::function<void(double)> report_;
   std::size_t capacity_;
   std::size_t size_ = 0;
   std::map<ChannelHistory*, Parts> waiting_;
+  std::vector<std::pair<ChannelHistory*, std::vector<Sighting>>> queued_;
+  std::size_t queued_rows_ = 0;
+  std::size_t rows_per_commit_ = 1000;
 };
 
 }  // namespace unsaid::store

@@ -2,29 +2,38 @@
 
 #include <sqlite3.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "store/file_watch.h"
 #include "store/store.h"
+#include "store/writer_queue.h"
 
 namespace unsaid::store {
 namespace {
 
 constexpr const char* disk_is_full = "the disk is full";
 
-std::string describe_failure(sqlite3* handle, Seconds patience) {
+sqlite3_file* main_file(sqlite3* handle) {
+  sqlite3_file* file = nullptr;
+  sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+  return file;
+}
+
+std::string describe_failure(sqlite3* handle, std::chrono::milliseconds patience) {
   std::string reason = sqlite3_errmsg(handle);
   switch (sqlite3_errcode(handle)) {
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
       return fmt::format("the store is damaged: {}", reason);
     case SQLITE_BUSY:
+      if (patience < Seconds(1)) return "another process has the store locked";
       return fmt::format("another process has kept the store locked for {}",
-                         text::format_duration(patience));
+                         text::format_duration(std::chrono::floor<Seconds>(patience)));
     case SQLITE_FULL:
       return disk_is_full;
     case SQLITE_IOERR:
@@ -70,9 +79,12 @@ bool Query::next() {
 }
 
 std::int64_t Query::run() {
-  while (next()) {
-  }
-  return sqlite3_changes(database_.handle_);
+  std::int64_t changed = 0;
+  database_.transact([&] {
+    next();
+    changed = sqlite3_changes(database_.handle_);
+  });
+  return changed;
 }
 
 std::int64_t Query::number(int column) const {
@@ -101,9 +113,27 @@ Database::Database(std::string path) : path_(std::move(path)) {
   }
   sqlite3_busy_handler(handle_, wait_for_lock, this);
   sqlite3_db_config(handle_, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
+  // The hook takes the place of SQLite's own checkpoints, which are unsafe: see move_log.
+  const auto note_commit = [](void* self, sqlite3* /*handle*/, const char* /*name*/, int pages) {
+    static_cast<Database*>(self)->pages_in_log_ = pages;
+    static_cast<Database*>(self)->committed_lately_ = true;
+    return SQLITE_OK;
+  };
+  sqlite3_wal_hook(handle_, note_commit, this);
+}
+
+void Database::start_writing() {
+  checkpointer_ = std::make_unique<Database>(path_);
+  checkpointer_->checkpoint_on_close(false);
+  // A connection finds the log when it first reads.
+  checkpointer_->execute("PRAGMA synchronous = FULL; PRAGMA user_version");
+  queue_ = std::make_unique<WriterQueue>(real_path() + "-wal");
+  watch_ = std::make_unique<FileWatch>(*this);
 }
 
 Database::~Database() {
+  files_are_in_place();
+  checkpointer_.reset();
   for (const auto& [sql, statement] : statements_) sqlite3_finalize(statement);
   sqlite3_close(handle_);
 }
@@ -118,7 +148,10 @@ int Database::wait_for_lock(void* self, int attempts) {
 }
 
 void Database::check(int status) const {
-  if (status != SQLITE_OK) throw StoreError(path_ + ": " + describe_failure(handle_, patience_));
+  if (status == SQLITE_OK) return;
+  const std::string failure = path_ + ": " + describe_failure(handle_, patience_);
+  if (status == SQLITE_BUSY) throw StoreBusy(failure);
+  throw StoreError(failure);
 }
 
 Query Database::query(std::string_view sql) {
@@ -152,30 +185,69 @@ void Database::transact(const std::function<void()>& work) {
     work();
     return;
   }
-  query("BEGIN IMMEDIATE").run();
+  check_files();
+  begin();
   try {
     work();
-    query("COMMIT").run();
+    query("COMMIT").next();
   } catch (...) {
     // After some failures SQLite has rolled back already, and then this fails harmlessly.
     sqlite3_exec(handle_, "ROLLBACK", nullptr, nullptr, nullptr);
     throw;
   }
+  check_files();
+  if (pages_in_log_ >= checkpoint_interval_) checkpoint();
 }
 
-void Database::on_commit(std::function<void(int)> hook) {
-  on_commit_ = std::move(hook);
-  const auto call = [](void* self, sqlite3* /*handle*/, const char* /*name*/, int pages) {
-    if (const auto& wanted = static_cast<Database*>(self)->on_commit_) wanted(pages);
-    return SQLITE_OK;
-  };
-  sqlite3_wal_hook(handle_, call, this);
+void Database::begin() {
+  Query statement = query("BEGIN IMMEDIATE");
+  const WriterQueue::Place place(queue_.get(), patience_);
+  statement.next();
 }
 
-int Database::checkpoint() {
+void Database::checkpoint() {
+  if (!checkpointer_ || !files_are_in_place()) return;
+  if (move_log({})) pages_in_log_ = 0;
+  files_are_in_place();  // Shows the watch what the checkpoint wrote.
+}
+
+void Database::checkpoint_if_idle() {
+  if (!std::exchange(committed_lately_, false) && pages_in_log_ > 0) checkpoint();
+}
+
+// Up to SQLite 3.51.2, a checkpoint that starts while another connection's commit resets the log
+// corrupts the file (sqlite.org/wal.html, "The WAL-Reset Bug"). No commit can run while this
+// connection holds the write lock, so it holds that while a second one checkpoints. The modes FULL
+// and RESTART would not do: if they cannot get the lock, they go on without it.
+bool Database::move_log(std::chrono::milliseconds patience) {
+  std::swap(patience, patience_);
+  const int locked = sqlite3_exec(handle_, "BEGIN IMMEDIATE", nullptr, nullptr, nullptr);
+  std::swap(patience, patience_);
+  if (locked != SQLITE_OK) return false;
+  int pages = 0;
   int moved = 0;
-  sqlite3_wal_checkpoint_v2(handle_, "main", SQLITE_CHECKPOINT_PASSIVE, nullptr, &moved);
-  return std::max(moved, 0);
+  const int status = sqlite3_wal_checkpoint_v2(checkpointer_->handle_, "main",
+                                               SQLITE_CHECKPOINT_PASSIVE, &pages, &moved);
+  sqlite3_exec(handle_, "ROLLBACK", nullptr, nullptr, nullptr);
+  return status == SQLITE_OK && moved == pages;
+}
+
+bool Database::files_are_in_place() {
+  if (gone_) return false;
+  const std::optional<FileWatch::Change> change = watch_ ? watch_->look() : std::nullopt;
+  if (!change) return true;
+  gone_ = change->what;
+  checkpoint_on_close(false);
+  // A file that was only moved away gets all that has been acknowledged.
+  const bool log_is_spent = !change->needs_checkpoint || move_log(Seconds(1));
+  if (log_is_spent && change->log_is_stale) watch_->remove_log();
+  return false;
+}
+
+void Database::check_files() {
+  if (files_are_in_place()) return;
+  throw StoreGone(fmt::format("{}: {} while the store was in use; restart this process", path_,
+                              gone_.value_or("")));
 }
 
 void Database::checkpoint_on_close(bool allowed) {
@@ -189,6 +261,38 @@ void Database::keep_side_files() {
 
 bool Database::is_not_a_database() const {
   return sqlite3_errcode(handle_) == SQLITE_NOTADB;
+}
+
+std::string Database::real_path() const {
+  return sqlite3_db_filename(handle_, "main");
+}
+
+bool Database::has_moved() const {
+  int moved = 0;
+  sqlite3_file_control(handle_, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved != 0;
+}
+
+// Through SQLite's own descriptor: to close another would drop its locks.
+std::string Database::read_start(std::size_t most) const {
+  std::string bytes(most, '\0');
+  sqlite3_file* const file = main_file(handle_);
+  file->pMethods->xRead(file, bytes.data(), static_cast<int>(most), 0);
+  return bytes;
+}
+
+// The index has the same layout in every version: sqlite.org/walformat.html.
+CheckpointState Database::checkpoint_state() const {
+  constexpr int region_size = 32768;
+  volatile void* region = nullptr;
+  sqlite3_file* const file = main_file(handle_);
+  if (file->pMethods->xShmMap(file, 0, region_size, 0, &region) != SQLITE_OK || region == nullptr) {
+    return {.attempted = 1};
+  }
+  const auto word_at = [region](std::size_t offset) -> std::uint32_t {
+    return static_cast<const volatile std::uint32_t*>(region)[offset / sizeof(std::uint32_t)];
+  };
+  return {{word_at(32), word_at(36)}, word_at(128), word_at(96)};
 }
 
 }  // namespace unsaid::store

@@ -1,6 +1,7 @@
 // Judging groups of lines on a store that several processes share, and answering retries.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,6 +45,13 @@ struct Submission {
   std::optional<moderation::Standing> new_standing;
   std::string answer;
   bool settled = false;
+
+  /// Stands for the chat message that has this line, or is 0. It is stored with each new form of a
+  /// line that is kept, and lasts as long as that form.
+  std::uint64_t message = 0;
+
+  /// A form of the line is known from this same message, so the line is an edit, and is kept.
+  bool own_text = false;
 };
 
 /// Each call takes its submissions in order, each in one atomic step, and costs one round trip for
@@ -55,11 +63,12 @@ class Desk {
 
   virtual ~Desk() = default;
 
-  /// Reads `standing`, `receipt` and, if `wants_peek`, the `verdict` that History::peek would give.
+  /// Reads `standing`, `receipt` and, if `wants_peek`, the `own_text` and `verdict` that `record`
+  /// would give.
   virtual void look_up(Group group) = 0;
 
   /// If the ticket has a receipt, reads it, and takes `verdict` from it. Otherwise it takes
-  /// `verdict` from History::record, and makes a ticket's receipt.
+  /// `verdict` from History::record, unless it finds `own_text`, and makes a ticket's receipt.
   virtual void record(Group group) = 0;
 
   /// Does the first of these that applies, and leaves in `standing` and `receipt` what is then

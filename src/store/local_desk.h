@@ -40,7 +40,7 @@ std::unique_ptr<Receipts> make_memory_receipts();
 /// `database` must outlive it.
 std::unique_ptr<Receipts> open_sqlite_receipts(Database& database);
 
-/// `store` must outlive it.
-std::unique_ptr<Desk> make_local_desk(Store& store, std::unique_ptr<Receipts> receipts);
+/// Both must outlive it, and the store's histories must be LocalHistory.
+std::unique_ptr<Desk> make_local_desk(Store& store, Receipts& receipts);
 
 }  // namespace unsaid::store

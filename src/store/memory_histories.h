@@ -6,8 +6,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "r9k/fingerprinter.h"
+#include "r9k/keyed_hash.h"
 #include "store/expiring_history.h"
 #include "store/store.h"
 
@@ -24,14 +26,22 @@ class MemoryHistories {
   /// See Store::history.
   std::unique_ptr<ChannelHistory> open(std::string_view channel, std::optional<Seconds> remember);
 
+  /// Frees the expired lines of the next few tables, and returns whether the round goes on.
+  bool sweep(Time now, const Retention& retention);
+
+  using Messages = std::unordered_map<Fingerprint, std::uint64_t, r9k::KeyedHash>;
+
  private:
   struct Tables {
     std::unique_ptr<History> lasting;
+    Messages lasting_messages;
     std::shared_ptr<TimedLines> expiring;
+    Seconds remember{};  ///< Of the latest view of `expiring`.
   };
 
-  std::unique_ptr<ChannelHistory> open(Tables& tables, std::optional<Seconds> remember) const;
+  std::unique_ptr<LocalHistory> open(Tables& tables, std::optional<Seconds> remember) const;
 
+  std::string next_to_sweep_;
   std::size_t threads_;
   std::map<std::string, Tables, std::less<>> own_;
   std::map<std::optional<Seconds>, Tables> shared_;  // A purge takes all lines by one `remember`.

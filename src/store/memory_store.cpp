@@ -20,6 +20,7 @@ class MemoryStore final : public Store {
 
   std::unique_ptr<ChannelHistory> history(std::string_view channel,
                                           std::optional<Seconds> remember) override {
+    schedule_.note(remember);
     return histories_.open(channel, remember);
   }
 
@@ -53,7 +54,23 @@ class MemoryStore final : public Store {
 
   Ledger& ledger() override { return *ledger_; }
   Desk& desk() override { return *desk_; }
-  void set_patience(Seconds /*patience*/) override {}
+  void set_patience(std::chrono::milliseconds /*patience*/) override {}
+
+  void set_retention(Retention retention) override {
+    retention_ = std::move(retention);
+    schedule_.start_soon();
+  }
+
+  bool sweep(Time now) override {
+    return schedule_.run(now, [&] {
+      if (histories_.sweep(now, retention_)) return true;
+      receipts_->sweep(now, memory_receipt_limit);
+      std::erase_if(standings_, [&](const auto& entry) {
+        return !entry.second.has_record() && entry.second.pardoned_at <= now - pardon_lifetime;
+      });
+      return false;
+    });
+  }
 
  private:
   using Key = std::pair<std::string, std::string>;
@@ -73,7 +90,10 @@ class MemoryStore final : public Store {
   std::map<Key, moderation::Standing> standings_;
   std::map<Key, Mute> mutes_;
   std::unique_ptr<Ledger> ledger_ = make_memory_ledger();
-  std::unique_ptr<Desk> desk_ = make_local_desk(*this, make_memory_receipts());
+  std::unique_ptr<Receipts> receipts_ = make_memory_receipts();
+  std::unique_ptr<Desk> desk_ = make_local_desk(*this, *receipts_);
+  Retention retention_;
+  SweepSchedule schedule_;
 };
 
 }  // namespace

@@ -1,10 +1,12 @@
 #include "store/sqlite_file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <thread>
 
 #include <fmt/core.h>
 
@@ -19,76 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::int64_t application_id = 0x556E5364;  // "UnSd"
-
-constexpr const char* schema = R"(
-CREATE TABLE store (
-  rules TEXT NOT NULL,
-  rules_version INTEGER NOT NULL,
-  secret BLOB NOT NULL
-);
-CREATE TABLE channels (
-  id INTEGER PRIMARY KEY,
-  name TEXT NOT NULL UNIQUE
-);
-CREATE TABLE lines (
-  channel INTEGER NOT NULL,
-  fingerprint BLOB NOT NULL,
-  last_said INTEGER NOT NULL,
-  PRIMARY KEY (channel, fingerprint)
-) WITHOUT ROWID;
-CREATE TABLE standings (
-  channel TEXT NOT NULL,
-  person TEXT NOT NULL,
-  strikes INTEGER NOT NULL,
-  warnings INTEGER NOT NULL,
-  next_mute INTEGER NOT NULL,
-  muted_until INTEGER NOT NULL,
-  PRIMARY KEY (channel, person)
-) WITHOUT ROWID;
-CREATE TABLE dossiers (
-  channel TEXT NOT NULL,
-  person TEXT NOT NULL,
-  strikes INTEGER NOT NULL,
-  warnings INTEGER NOT NULL,
-  next_mute INTEGER NOT NULL,
-  muted_until INTEGER NOT NULL,
-  as_of INTEGER NOT NULL,
-  PRIMARY KEY (channel, person)
-) WITHOUT ROWID;
-CREATE TABLE receipts (
-  ticket BLOB NOT NULL,
-  channel TEXT NOT NULL,
-  expires INTEGER NOT NULL,
-  repeat INTEGER NOT NULL,
-  answer TEXT NOT NULL,
-  PRIMARY KEY (ticket, channel)
-) WITHOUT ROWID;
-CREATE TABLE mutes (
-  channel TEXT NOT NULL,
-  mask TEXT NOT NULL,
-  person TEXT NOT NULL,
-  until INTEGER NOT NULL,
-  nick TEXT NOT NULL,
-  setter TEXT NOT NULL,
-  confirmed INTEGER NOT NULL,
-  devoiced INTEGER NOT NULL,
-  PRIMARY KEY (channel, mask)
-) WITHOUT ROWID;
-CREATE TABLE overrides (
-  channel TEXT NOT NULL,
-  kind TEXT NOT NULL,
-  value TEXT NOT NULL,
-  PRIMARY KEY (channel, kind, value)
-) WITHOUT ROWID;
-CREATE TABLE actions (
-  id INTEGER PRIMARY KEY,
-  time INTEGER NOT NULL,
-  channel TEXT NOT NULL,
-  actor TEXT NOT NULL,
-  what TEXT NOT NULL
-);
-)";
+/// How long an upgrade waits for others to close the file. They may be about to upgrade it too.
+constexpr Seconds upgrade_patience{3};
 
 [[noreturn]] void refuse_foreign(const std::string& path) {
   throw text::InputError(path, "is not an unsaid store, and was left as it is");
@@ -98,14 +32,28 @@ CREATE TABLE actions (
   throw StoreError(fmt::format("{}: the store is damaged: {}", database.path(), what));
 }
 
-/// Makes sure that there is a file to open. SQLite would create one that others can read.
-void find_file(const std::string& path, bool create) {
-  if (create) {
-    const io::Descriptor made(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
-    if (!made && errno != EEXIST) {
-      throw text::InputError(path, "cannot create: " + std::generic_category().message(errno));
-    }
+/// Makes an empty file, unless there is one. SQLite would create one that others can read.
+void create_file(const std::string& path) {
+  std::error_code ignored;
+  if (fs::exists(fs::symlink_status(path, ignored))) return;
+  // The lock keeps one creator from removing the side files that another has just made.
+  const io::Descriptor folder(
+      ::open(fs::absolute(path).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  for (int tries = 0; folder && tries < 1000 && ::flock(folder.get(), LOCK_EX | LOCK_NB) != 0 &&
+                      errno == EWOULDBLOCK;
+       ++tries) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+  if (fs::exists(fs::symlink_status(path, ignored))) return;
+  // They belong to a deleted store, and a process may still be using them.
+  for (const char* suffix : {"-wal", "-shm"}) ::unlink((path + suffix).c_str());
+  const io::Descriptor made(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (!made && errno != EEXIST) {
+    throw text::InputError(path, "cannot create: " + std::generic_category().message(errno));
+  }
+}
+
+void find_file(const std::string& path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error) throw text::InputError(path, "cannot open: " + error.message());
@@ -130,16 +78,7 @@ void create(Database& database, Rules rules) {
   fs::permissions(database.path(), fs::perms::owner_read | fs::perms::owner_write);
   database.execute("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL");
   database.transact([&] {
-    if (!is_blank(database)) return;  // Another process got there first.
-    database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                                 application_id, format_version, schema)
-                         .c_str());
-    const Secret secret = random_secret();
-    database.query("INSERT INTO store VALUES (?, ?, ?)")
-        .bind(r9k::rules_names[rules])
-        .bind(r9k::rules_version)
-        .bind(secret)
-        .run();
+    if (is_blank(database)) create_schema(database, rules);  // Or another process got there first.
   });
 }
 
@@ -155,14 +94,16 @@ void refuse_if_newer(const std::string& path, std::string_view part, std::int64_
 void recognise(StoreFile& file, std::optional<Rules> wanted) {
   Database& database = *file.database;
   if (database.number("PRAGMA application_id") != application_id) refuse_foreign(database.path());
-  refuse_if_newer(database.path(), "format", database.number("PRAGMA user_version"),
-                  format_version);
+  file.format = database.number("PRAGMA user_version");
+  refuse_if_newer(database.path(), "format", file.format, format_version);
+  if (file.format < 1) report_damage(database, "it has no format version");
 
   Query row = database.query("SELECT rules, rules_version, secret FROM store");
   if (!row.next() || row.bytes(2).size() != file.secret.size()) {
     report_damage(database, "its secret is missing");
   }
   refuse_if_newer(database.path(), "rules", row.number(1), r9k::rules_version);
+  file.is_outdated = file.format < format_version || row.number(1) < r9k::rules_version;
   const std::optional<Rules> rules = r9k::rules_names.find(row.text(0));
   if (!rules) report_damage(database, "its rules are " + text::quote(row.text(0)));
   if (wanted && wanted != rules) {
@@ -176,15 +117,17 @@ void recognise(StoreFile& file, std::optional<Rules> wanted) {
   std::ranges::copy(row.bytes(2), file.secret.begin());
 }
 
-}  // namespace
-
-StoreFile open_store_file(const std::string& path, std::optional<Rules> rules) {
-  find_file(path, rules.has_value());
+StoreFile open_as_it_is(const std::string& path, std::optional<Rules> rules) {
   StoreFile file{std::make_unique<Database>(path)};
   Database& database = *file.database;
   // If the file turns out not to be ours, the log that its owner left must stay as it is too.
   database.checkpoint_on_close(!fs::exists(path + "-wal"));
-  if (is_blank(database)) {
+  const bool blank = is_blank(database);
+  // FULL syncs the log in each commit, so that a power cut loses none.
+  database.execute(
+      "PRAGMA synchronous = FULL; PRAGMA cell_size_check = ON; PRAGMA cache_size = -32768;"
+      "PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 41943040");
+  if (blank) {
     if (!rules) throw text::InputError(path, "is empty: nothing has been stored in it yet");
     create(database, *rules);
   }
@@ -193,12 +136,49 @@ StoreFile open_store_file(const std::string& path, std::optional<Rules> rules) {
 
   // A backup comes without WAL mode, so it is set on every opening.
   if (rules) database.execute("PRAGMA journal_mode = WAL");
-  database.execute(
-      "PRAGMA synchronous = NORMAL; PRAGMA cell_size_check = ON; PRAGMA cache_size = -32768;"
-      "PRAGMA journal_size_limit = 16777216");
   // A bot must be able to start and lift these, whatever fills the disk meanwhile.
   if (database.number("SELECT EXISTS (SELECT * FROM mutes)") != 0) database.keep_side_files();
   return file;
+}
+
+/// Returns false if another connection has the file open: in WAL mode each holds a shared lock for
+/// as long as it lives. An older process checks the versions only when it opens the file.
+bool upgrade_alone(Database& database) {
+  database.set_patience({});
+  try {
+    database.execute("PRAGMA locking_mode = EXCLUSIVE");
+    database.transact([&] { upgrade_schema(database); });
+    return true;
+  } catch (const StoreBusy&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+StoreFile open_store_file(const std::string& path, std::optional<Rules> rules) {
+  if (rules) create_file(path);
+  find_file(path);
+  if (!rules) return open_as_it_is(path, rules);
+
+  const auto deadline = std::chrono::steady_clock::now() + upgrade_patience;
+  while (true) {
+    StoreFile file = open_as_it_is(path, rules);
+    if (!file.is_outdated) {
+      file.database->start_writing();
+      // A process that was killed in a commit may have left it complete in the log, but not synced.
+      file.database->checkpoint();
+      return file;
+    }
+    if (upgrade_alone(*file.database)) continue;
+    if (std::chrono::steady_clock::now() >= deadline) {
+      throw StoreError(path +
+                       ": the store needs an upgrade, but another process has it open. Stop every "
+                       "older unsaid that uses it, and the server's module, then try again");
+    }
+    file.database.reset();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5 + random_secret()[0] % 50));
+  }
 }
 
 std::vector<ChannelSize> check_store_file(const StoreFile& file) {

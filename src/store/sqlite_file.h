@@ -1,4 +1,4 @@
-// The store's file format: creating it, recognising it and checking it. See docs/storage.md.
+// The store's file: creating it, recognising it, upgrading it and checking it. See docs/storage.md.
 #pragma once
 
 #include <cstdint>
@@ -8,19 +8,21 @@
 #include <vector>
 
 #include "store/database.h"
+#include "store/sqlite_schema.h"
 #include "unsaid/r9k.h"
 
 namespace unsaid::store {
-
-inline constexpr int format_version = 1;
 
 struct StoreFile {
   std::unique_ptr<Database> database;
   Rules rules;
   Secret secret;
+  std::int64_t format;
+  bool is_outdated;  ///< Its format or its rules version is below this build's.
 };
 
-/// See open_store. Without `rules`, it takes a store of any rules and creates nothing.
+/// See open_store. Without `rules`, it takes a store of any rules to read, and neither creates nor
+/// upgrades one.
 StoreFile open_store_file(const std::string& path, std::optional<Rules> rules);
 
 struct ChannelSize {

@@ -3,24 +3,28 @@
 #include <algorithm>
 #include <array>
 
+#include "store/local_history.h"
 #include "store/sqlite_key.h"
+#include "store/sqlite_rows.h"
 
 namespace unsaid::store {
 namespace {
 
-/// Takes a channel, then `rows` pairs of fingerprint and time.
+/// Takes a channel and its `remember` or 0, then `rows` pairs of fingerprint and time.
 std::string upsert_sql(std::size_t rows) {
-  std::string sql = "INSERT OR FAIL INTO lines VALUES (?1, ?, ?)";
-  for (std::size_t row = 1; row < rows; ++row) sql += ", (?1, ?, ?)";
+  std::string sql = "INSERT OR FAIL INTO lines VALUES (?1, ?3, ?4, NULL)";
+  for (std::size_t row = 1; row < rows; ++row) sql += ", (?1, ?, ?, NULL)";
   return sql +
-         " ON CONFLICT DO UPDATE SET last_said = excluded.last_said"
+         " ON CONFLICT DO UPDATE SET last_said = excluded.last_said,"
+         " message = iif(?2 = 0 OR last_said > excluded.last_said - ?2, message, NULL)"
          " WHERE last_said < excluded.last_said";
 }
 
-class SqliteHistory final : public ChannelHistory {
+class SqliteHistory final : public LocalHistory {
  public:
-  SqliteHistory(Database& database, std::string_view channel, std::optional<Seconds> remember)
-      : database_(database), name_(channel), remember_(remember) {}
+  SqliteHistory(Database& database, const Retention& retention, std::string_view channel,
+                std::optional<Seconds> remember)
+      : database_(database), retention_(retention), name_(channel), remember_(remember) {}
 
   void record(std::span<const Line> lines, std::span<Verdict> verdicts) override {
     database_.transact([&] {
@@ -85,30 +89,57 @@ class SqliteHistory final : public ChannelHistory {
     return true;
   }
 
- private:
-  /// The channel's number, or 0. It is not cached, since a failed commit can take it back.
-  std::int64_t find_channel() {
-    Query row = database_.query("SELECT id FROM channels WHERE name = ?");
-    return row.bind(name_).next() ? row.number(0) : 0;
+  std::uint64_t message_of(Fingerprint form, Time now) override {
+    const SqliteKey key = sqlite_key(form);
+    Query row = database_.query(
+        "SELECT last_said, message FROM lines WHERE channel = ? AND fingerprint = ?");
+    if (!row.bind(find_channel()).bind(key).next() || has_expired(row.time(0), now)) return 0;
+    return static_cast<std::uint64_t>(row.number(1));
   }
 
+  void set_message(Fingerprint form, std::uint64_t message) override {
+    const SqliteKey key = sqlite_key(form);
+    database_.query("UPDATE lines SET message = ? WHERE channel = ? AND fingerprint = ?")
+        .bind(static_cast<std::int64_t>(message))
+        .bind(find_channel())
+        .bind(key)
+        .run();
+  }
+
+ private:
+  /// The channel's number, or 0.
+  std::int64_t find_channel() {
+    const std::optional<ChannelRow> row = find_channel_row(database_, name_);
+    return row ? row->id : 0;
+  }
+
+  /// The number of a channel that is about to get lines.
   std::int64_t make_channel() {
-    if (const std::int64_t channel = find_channel(); channel != 0) return channel;
-    database_.query("INSERT INTO channels (name) VALUES (?)").bind(name_).run();
-    return find_channel();
+    std::optional<ChannelRow> row = find_channel_row(database_, name_);
+    if (!row) {
+      database_.query("INSERT INTO channels (name) VALUES (?)").bind(name_).run();
+      row = ChannelRow{find_channel()};
+    }
+    const ChannelRetention latest = retention_.after_write(row->retention, remember_);
+    if (latest != row->retention) write_retention(database_, row->id, latest);
+    return row->id;
+  }
+
+  bool has_expired(Time last_said, Time now) const {
+    return remember_ && last_said <= now - *remember_;
   }
 
   bool is_known(std::int64_t channel, const SqliteKey& key, Time now) {
     Query row =
         database_.query("SELECT last_said FROM lines WHERE channel = ? AND fingerprint = ?");
-    return row.bind(channel).bind(key).next() && (!remember_ || row.time(0) > now - *remember_);
+    return row.bind(channel).bind(key).next() && !has_expired(row.time(0), now);
   }
 
   /// Remembers a fingerprint, and says whether it was known.
   bool note(std::int64_t channel, Sighting sighting) {
     // Most lines are new, and then one walk down the tree is enough.
     const SqliteKey key = sqlite_key(sighting.fingerprint);
-    Query insert = database_.query("INSERT OR IGNORE INTO lines VALUES (?, ?, ?)");
+    Query insert = database_.query("INSERT OR IGNORE INTO lines VALUES (?, ?, ?, NULL)");
     if (insert.bind(channel).bind(key).bind(sighting.time).run() > 0) return false;
     const bool known = is_known(channel, key, sighting.time);
     add_in_groups<1>(channel, {&sighting, 1});
@@ -123,7 +154,7 @@ class SqliteHistory final : public ChannelHistory {
     std::array<SqliteKey, rows> keys{};
     for (; sightings.size() >= rows; sightings = sightings.subspan(rows)) {
       Query insert = database_.query(sql);
-      insert.bind(channel);
+      insert.bind(channel).bind(remember_.value_or(Seconds(0)).count());
       for (std::size_t i = 0; i < rows; ++i) {
         keys[i] = sqlite_key(sightings[i].fingerprint);
         insert.bind(keys[i]).bind(sightings[i].time);
@@ -145,6 +176,7 @@ class SqliteHistory final : public ChannelHistory {
   }
 
   Database& database_;
+  const Retention& retention_;
   std::string name_;
   std::optional<Seconds> remember_;
   std::vector<std::uint8_t> swept_to_;
@@ -152,9 +184,10 @@ class SqliteHistory final : public ChannelHistory {
 
 }  // namespace
 
-std::unique_ptr<ChannelHistory> open_sqlite_history(Database& database, std::string_view channel,
+std::unique_ptr<ChannelHistory> open_sqlite_history(Database& database, const Retention& retention,
+                                                    std::string_view channel,
                                                     std::optional<Seconds> remember) {
-  return std::make_unique<SqliteHistory>(database, channel, remember);
+  return std::make_unique<SqliteHistory>(database, retention, channel, remember);
 }
 
 }  // namespace unsaid::store

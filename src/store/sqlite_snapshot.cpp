@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "store/sqlite_key.h"
+#include "store/sqlite_rows.h"
 
 namespace unsaid::store {
 namespace {
@@ -84,18 +85,13 @@ std::size_t SnapshotReader::read_standings() {
   auto& standings = snapshot_->standings_;
   const std::string last = standings.empty() ? "" : standings.rbegin()->first;
   Query row = file_.database->query(
-      "SELECT person, strikes, warnings, next_mute, muted_until FROM standings "
+      "SELECT person, strikes, warnings, next_mute, muted_until, pardoned_at FROM standings "
       "WHERE channel = ? AND person > ? ORDER BY person LIMIT ?");
   row.bind(channel_).bind(last).bind(slice_size);
 
   std::size_t rows = 0;
   for (; row.next(); ++rows) {
-    standings.emplace_hint(
-        standings.end(), row.text(0),
-        moderation::Standing{.strikes = static_cast<std::uint32_t>(row.number(1)),
-                             .warnings = static_cast<std::uint32_t>(row.number(2)),
-                             .next_mute = Seconds(row.number(3)),
-                             .muted_until = row.time(4)});
+    standings.emplace_hint(standings.end(), row.text(0), read_standing(row, 1));
   }
   return rows;
 }

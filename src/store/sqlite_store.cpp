@@ -1,9 +1,9 @@
 #include "store/sqlite_store.h"
 
-#include "store/checkpointer.h"
 #include "store/local_desk.h"
-#include "store/sqlite_file.h"
 #include "store/sqlite_history.h"
+#include "store/sqlite_rows.h"
+#include "store/sqlite_sweeper.h"
 
 namespace unsaid::store {
 namespace {
@@ -18,18 +18,16 @@ class SqliteStore final : public Store {
 
   std::unique_ptr<ChannelHistory> history(std::string_view channel,
                                           std::optional<Seconds> remember) override {
-    return open_sqlite_history(database_, channel, remember);
+    schedule_.note(remember);
+    return open_sqlite_history(database_, retention_, channel, remember);
   }
 
   moderation::Standing standing(std::string_view channel, std::string_view person) override {
     Query row = database_.query(
-        "SELECT strikes, warnings, next_mute, muted_until FROM standings "
+        "SELECT strikes, warnings, next_mute, muted_until, pardoned_at FROM standings "
         "WHERE channel = ? AND person = ?");
     if (!row.bind(channel).bind(person).next()) return {};
-    return {.strikes = static_cast<std::uint32_t>(row.number(0)),
-            .warnings = static_cast<std::uint32_t>(row.number(1)),
-            .next_mute = Seconds(row.number(2)),
-            .muted_until = row.time(3)};
+    return read_standing(row, 0);
   }
 
   void set_standing(std::string_view channel, std::string_view person,
@@ -41,13 +39,14 @@ class SqliteStore final : public Store {
           .run();
       return;
     }
-    database_.query("REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?)")
+    database_.query("REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?)")
         .bind(channel)
         .bind(person)
         .bind(standing.strikes)
         .bind(standing.warnings)
         .bind(standing.next_mute.count())
         .bind(standing.muted_until)
+        .bind(standing.pardoned_at.time_since_epoch().count())
         .run();
   }
 
@@ -87,21 +86,40 @@ class SqliteStore final : public Store {
 
   Ledger& ledger() override { return *ledger_; }
   Desk& desk() override { return *desk_; }
-  void set_patience(Seconds patience) override { database_.set_patience(patience); }
-  void allow_background_work() override { checkpointer_.emplace(database_); }
+  void set_patience(std::chrono::milliseconds patience) override {
+    database_.set_patience(patience);
+  }
+
+  void set_retention(Retention retention) override {
+    retention_ = std::move(retention);
+    schedule_.start_soon();
+  }
+
+  bool sweep(Time now) override {
+    database_.check_files();
+    if (schedule_.run(now, [&] { return sweeper_.step(now); })) return true;
+    // This takes freed lines out of the file itself, and spares a later commit the wait.
+    database_.checkpoint_if_idle();
+    return false;
+  }
+
+  void allow_background_work() override { database_.set_checkpoint_interval(8000); }
 
  private:
   StoreFile file_;
   Database& database_;
   std::unique_ptr<Ledger> ledger_ = open_sqlite_ledger(database_);
-  std::unique_ptr<Desk> desk_ = make_local_desk(*this, open_sqlite_receipts(database_));
-  std::optional<Checkpointer> checkpointer_;
+  std::unique_ptr<Receipts> receipts_ = open_sqlite_receipts(database_);
+  std::unique_ptr<Desk> desk_ = make_local_desk(*this, *receipts_);
+  Retention retention_;
+  SweepSchedule schedule_;
+  SqliteSweeper sweeper_{database_, retention_, schedule_};
 };
 
 }  // namespace
 
-std::unique_ptr<Store> open_sqlite_store(const std::string& path, Rules rules) {
-  return std::make_unique<SqliteStore>(open_store_file(path, rules));
+std::unique_ptr<Store> make_sqlite_store(StoreFile file) {
+  return std::make_unique<SqliteStore>(std::move(file));
 }
 
 }  // namespace unsaid::store

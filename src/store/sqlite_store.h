@@ -1,10 +1,11 @@
 #pragma once
 
+#include "store/sqlite_file.h"
 #include "store/store.h"
 
 namespace unsaid::store {
 
-/// See open_store.
-std::unique_ptr<Store> open_sqlite_store(const std::string& path, Rules rules);
+/// `file` must have been opened with its rules, which lets it be written.
+std::unique_ptr<Store> make_sqlite_store(StoreFile file);
 
 }  // namespace unsaid::store

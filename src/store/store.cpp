@@ -1,8 +1,11 @@
 #include "store/store.h"
 
+#include <fcntl.h>
+
 #include <cstdlib>
 #include <filesystem>
 
+#include "io/descriptor.h"
 #include "store/address.h"
 #include "store/memory_store.h"
 #include "store/redis/store.h"
@@ -29,7 +32,7 @@ std::unique_ptr<Store> open_store(const std::string& address, Rules rules, std::
   const StoreKind kind = kind_of_store(address);
   if (kind == StoreKind::memory) return make_memory_store(threads);
   if (kind == StoreKind::redis) return redis::open_store(redis::parse_address(address), rules);
-  return open_sqlite_store(address, rules);
+  return make_sqlite_store(open_store_file(address, rules));
 }
 
 std::optional<std::string> state_folder() {
@@ -44,7 +47,14 @@ std::optional<std::string> state_folder() {
 
   const fs::path folder = state / "unsaid";
   std::error_code error;
-  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
+  if (fs::create_directories(folder, error)) {
+    fs::permissions(folder, fs::perms::owner_all, error);
+    // A power cut must not take a new folder, and the store in it.
+    for (fs::path each = folder; each.has_relative_path(); each = each.parent_path()) {
+      const io::Descriptor parent(::open(each.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+      if (parent) ::fsync(parent.get());
+    }
+  }
   if (error) throw StoreError(folder.string() + ": cannot create: " + error.message());
   return folder.string();
 }

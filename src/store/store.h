@@ -13,6 +13,7 @@
 #include "moderation/standing.h"
 #include "store/desk.h"
 #include "store/ledger.h"
+#include "store/retention.h"
 #include "text/time.h"
 #include "unsaid/history.h"
 #include "unsaid/r9k.h"
@@ -23,6 +24,18 @@ namespace unsaid::store {
 class StoreError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// Another process has held the store's lock for too long. Nothing was changed.
+class StoreBusy : public StoreError {
+ public:
+  using StoreError::StoreError;
+};
+
+/// The store's file was deleted or replaced. Every later change to that Store fails the same way.
+class StoreGone : public StoreError {
+ public:
+  using StoreError::StoreError;
 };
 
 /// A fingerprint, and when its line was last said.
@@ -75,7 +88,7 @@ class Store {
 
   /// Runs `work` as one commit. In SQLite, other processes see all of it or none, and none if it
   /// throws; elsewhere only each call is atomic. Calls may nest. A change made outside one is a
-  /// commit of its own.
+  /// commit of its own. SQLite's commits are on the disk when they return, and each costs a sync.
   virtual void transact(const std::function<void()>& work) = 0;
 
   virtual moderation::Standing standing(std::string_view channel, std::string_view person) = 0;
@@ -104,13 +117,22 @@ class Store {
   virtual Desk& desk() = 0;
 
   /// How long a call may wait for another process before it fails.
-  virtual void set_patience(Seconds patience) = 0;
+  virtual void set_patience(std::chrono::milliseconds patience) = 0;
 
-  /// Lets the store keep a thread for its upkeep, which suits a caller that commits all the time.
+  /// Says which moderator this is, and how long it remembers. A store that is never told takes the
+  /// process for `filter` or `learn`.
+  virtual void set_retention(Retention /*retention*/) {}
+
+  /// Frees some of what has expired by `now`, in any channel, taking only milliseconds. Call it
+  /// outside `transact`, about once a second, and soon again if it returns true. It decides for
+  /// itself when there is work to do. It also notices a file that is gone.
+  virtual bool sweep(Time /*now*/) { return false; }
+
+  /// Suits a caller that commits all the time: a file's log grows longer between checkpoints.
   virtual void allow_background_work() {}
 };
 
-/// Opens "memory", a Redis URL or an SQLite file, which it creates if need be. Throws
+/// Opens "memory", a Redis URL or an SQLite file, which it creates or upgrades if need be. Throws
 /// text::InputError, and leaves the file as it is, if that is not a store, is too new, or was made
 /// under other rules. The memory store may use up to `threads` to grow.
 std::unique_ptr<Store> open_store(const std::string& address, Rules rules, std::size_t threads = 1);

@@ -51,7 +51,7 @@ TEST_F(StoreCommands, LearnFillsOneChannelAndHoldsNoText) {
   EXPECT_THAT(learned.err, HasSubstr("learned 2 messages"));
   for (const char* word : {"swordfish", "marlin"})
     EXPECT_EQ(read_file(path).find(word), std::string::npos);
-  EXPECT_EQ(check().out, path + ": whole; format 1, chat rules\n#room: 3 fingerprints\n");
+  EXPECT_EQ(check().out, path + ": whole; format 2, chat rules\n#room: 3 fingerprints\n");
 
   EXPECT_EQ(run(command("filter"), "Swordfish!\nmarlin\nana marlin\ncod\n").out, "cod\n");
   EXPECT_EQ(run_unsaid({"filter", "--store", path, "--channel", "#ROOM"}, "cod\n").out, "");

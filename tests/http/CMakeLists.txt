@@ -6,7 +6,7 @@ target_link_libraries(http_test_support PUBLIC Boost::json GTest::gtest irc_test
 
 # These have threads of the product's in the test's own process.
 unsaid_test(http_threads THREADED
-  SOURCES checkpointer_test.cpp judging_test.cpp monitor_test.cpp
+  SOURCES judging_test.cpp monitor_test.cpp
   LINK http_test_support)
 unsaid_test(http
   SOURCES openapi_test.cpp redis_test.cpp routes_test.cpp serve_test.cpp session_test.cpp

@@ -56,7 +56,7 @@ class HookedStore final : public store::Store, private store::Desk {
   }
   store::Ledger& ledger() override { return real->ledger(); }
   store::Desk& desk() override { return *this; }
-  void set_patience(Seconds patience) override { real->set_patience(patience); }
+  void set_patience(std::chrono::milliseconds patience) override { real->set_patience(patience); }
 
   std::unique_ptr<store::Store> real;
   std::function<void(Step)> hook = [](Step) {};

@@ -1,5 +1,12 @@
 unsaid_test(store TOGETHER */cluster
-  SOURCES file_test.cpp snapshot_test.cpp store_test.cpp
+  SOURCES
+    address_test.cpp
+    file_test.cpp
+    file_watch_test.cpp
+    snapshot_test.cpp
+    store_test.cpp
+    sweep_test.cpp
+    upgrade_test.cpp
   LINK redis_test_support unsaid::store)
 unsaid_test(store_sharing THREADED TOGETHER */cluster
   SOURCES sharing_test.cpp

@@ -91,10 +91,10 @@ TEST_F(StoreFileTest, LeavesAnotherProgramsLogUnapplied) {
 TEST_F(StoreFileTest, RefusesOtherRulesAndNewerVersions) {
   open_store(path, Rules::chat);
   expect_refused_untouched("was made under the chat rules", Rules::strict);
-  Database(path).execute("UPDATE store SET rules_version = 2");
-  expect_refused_untouched("newer unsaid (rules version 2");
-  Database(path).execute("PRAGMA user_version = 2");
-  expect_refused_untouched("newer unsaid (format version 2");
+  Database(path).execute("UPDATE store SET rules_version = 99");
+  expect_refused_untouched("newer unsaid (rules version 99");
+  Database(path).execute("PRAGMA user_version = 99");
+  expect_refused_untouched("newer unsaid (format version 99");
 }
 
 TEST_F(StoreFileTest, ShowsAllOfACommitOrNoneOfIt) {
@@ -113,6 +113,29 @@ TEST_F(StoreFileTest, ShowsAllOfACommitOrNoneOfIt) {
 
   history->add(std::vector<Sighting>{{{1, 1}, {}}});
   EXPECT_EQ(other->history("#a", {})->peek(line), Verdict::block);
+}
+
+TEST_F(StoreFileTest, OpensAndReadsWhileAnotherHoldsTheLock) {
+  const auto store = open_store(path, Rules::chat);
+  store->history("#a", {})->add(std::vector<Sighting>{{{1, 1}, {}}});
+  store->transact([&] {
+    const auto other = open_store(path, Rules::chat);
+    other->set_patience({});
+    EXPECT_EQ(other->history("#a", {})->peek({{1, 1}, {1, 1}, {}}), Verdict::block);
+    EXPECT_FALSE(other->sweep(Time(1h)));
+    EXPECT_THROW(other->set_standing("#a", "ann", {.strikes = 1}), StoreBusy);
+  });
+}
+
+TEST_F(StoreFileTest, KeepsTheLogShortUnderSmallCommits) {
+  const StoreFile file = open_store_file(path, Rules::chat);
+  Database& database = *file.database;
+  database.set_checkpoint_interval(20);
+  for (int turn = 0; turn < 100; ++turn) {
+    database.query("INSERT INTO actions VALUES (NULL, 0, '', '', zeroblob(10000))").run();
+  }
+  EXPECT_LT(fs::file_size(path + "-wal"), 200'000);
+  EXPECT_GT(fs::file_size(path), 900'000);
 }
 
 TEST_F(StoreFileTest, GivesBackTheRoomOfExpiredLines) {

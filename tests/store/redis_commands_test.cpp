@@ -58,7 +58,7 @@ TEST_F(RedisCommands, ShareAHistoryThatHoldsNoTextAndOutlastsACrash) {
             "unsaid: learned 2 messages into " + server.url() + "\n");
   server.kill();
   server.start();
-  EXPECT_EQ(check().out, server.url() + ": whole; format 1, chat rules\n#room: 3 fingerprints\n");
+  EXPECT_EQ(check().out, server.url() + ": whole; format 2, chat rules\n#room: 3 fingerprints\n");
   EXPECT_EQ(check().err, "");
   EXPECT_EQ(filter(url, "Swordfish!\nmarlin\ncod\n").out, "cod\n");
   EXPECT_THAT(server.ask({"HGETALL", "unsaid:channel:#room"}),

@@ -126,10 +126,10 @@ TEST_F(OnRedis, SaysWhenTheServerIsFullOrAReplica) {
 
 TEST_F(OnRedis, RefusesOtherRulesNewerVersionsAndOthersKeys) {
   expect_refused(Rules::strict, "Give --rules chat");
-  server.ask({"HSET", "unsaid:store", "rules_version", "2"});
-  expect_refused(Rules::chat, "newer unsaid (rules version 2");
-  server.ask({"HSET", "unsaid:store", "format", "2"});
-  expect_refused(Rules::chat, "newer unsaid (format version 2");
+  server.ask({"HSET", "unsaid:store", "rules_version", "99"});
+  expect_refused(Rules::chat, "newer unsaid (rules version 99");
+  server.ask({"HSET", "unsaid:store", "format", "99"});
+  expect_refused(Rules::chat, "newer unsaid (format version 99");
   server.ask({"SET", "unsaid:store", "theirs"});
   expect_refused(Rules::chat, "is not unsaid's");
   EXPECT_EQ(server.ask({"GET", "unsaid:store"}), "theirs");
@@ -157,7 +157,7 @@ TEST_F(OnRedis, SweepsExpiredLinesOnly) {
   EXPECT_EQ(store->standing("#a", "ann").strikes, 1);
 }
 
-TEST_F(OnRedis, FreesReceiptsAndRepliesWhenTheirTimeIsUp) {
+TEST_F(OnRedis, FreesReceiptsAndRepliesWhenTheirTimeIsUpAndThenTheChannel) {
   const auto submit = [&](std::uint64_t ticket, Seconds window) {
     Submission one{.channel = "#a", .line = line(1, 1), .ticket = line(ticket, 0).as_said};
     one.retry_window = window;
@@ -188,6 +188,14 @@ TEST_F(OnRedis, FreesReceiptsAndRepliesWhenTheirTimeIsUp) {
   server.ask({"EVAL", pass_an_hour, "1", "unsaid:channel:#a"});
   for (std::uint64_t ticket = 21; ticket <= 32; ++ticket) submit(ticket, 600s);
   EXPECT_EQ(count("r*") + " " + count("c*") + " " + count("q*"), "12 1 12");
+
+  // Nobody writes to the channel any more.
+  store->history("#a", {})->forget(line(1, 1));
+  store->set_standing("#a", "ann", {.pardoned_at = Time(1s)});
+  server.ask({"EVAL", pass_an_hour, "1", "unsaid:channel:#a"});
+  while (store->sweep(Time())) {
+  }
+  EXPECT_EQ(server.ask({"KEYS", "*"}), "unsaid:store");
 }
 
 // Every later version must pass this as it is.

@@ -1,5 +1,8 @@
 // Stores that several processes use at once. Threads stand for them, each with a store of its own.
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -75,6 +78,25 @@ TEST_P(SharedStore, SettlesEachTicketOnce) {
     }
   });
   EXPECT_EQ(open_store(place.address(), Rules::chat)->standing("#a", "ann").strikes, 100);
+}
+
+TEST(SharedFile, AWriterThatWaitsComesBeforeTheNextCommitOfAnother) {
+  const Place place("sqlite");
+  const auto busy = open_store(place.address(), Rules::chat);
+  const auto waiting = open_store(place.address(), Rules::chat);
+  const io::Descriptor log(::open((place.address() + "-wal").c_str(), O_RDONLY | O_CLOEXEC));
+  const auto is_queued = [&] {
+    return ::flock(log.get(), LOCK_EX | LOCK_NB) != 0 || ::flock(log.get(), LOCK_UN) != 0;
+  };
+  for (std::uint32_t turn = 1; turn <= 5; ++turn) {
+    std::future<void> other;
+    busy->transact([&] {
+      other = std::async(std::launch::async,
+                         [&] { waiting->set_standing("#a", "ann", {.strikes = turn}); });
+      test::wait_until(is_queued, [] { return "the other writer to wait"; });
+    });
+    busy->transact([&] { EXPECT_EQ(busy->standing("#a", "ann").strikes, turn); });
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Store, SharedStore, testing::Values("sqlite", "redis", "cluster"),

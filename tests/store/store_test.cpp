@@ -71,7 +71,7 @@ TEST_P(EachStore, PeeksAndForgets) {
 
 TEST_P(EachStore, LoadsInBulkAndKeepsTheLatestTime) {
   const auto history = store->history("#a", 100s);
-  BulkLoader loader([](double) {}, 700);
+  BulkLoader loader(*store, [](double) {}, 700);
   for (const Seconds at : {10s, 50s, 20s}) {
     for (std::uint64_t i = 0; i < 300; ++i) loader.add(*history, line(i, i + 1000, at));
   }
@@ -84,7 +84,7 @@ TEST_P(EachStore, LoadsInBulkAndKeepsTheLatestTime) {
 }
 
 TEST_P(EachStore, HoldsStandings) {
-  const moderation::Standing standing{3, 1, 64s, Time(1000s)};
+  const moderation::Standing standing{3, 1, 64s, Time(1000s), Time() + 1'800'000'000'123ms};
   store->set_standing("#a", "ana'\xFF", standing);
   EXPECT_TRUE(store->standing("#a", "ana'\xFF") == standing);
   EXPECT_TRUE(store->standing("#b", "ana'\xFF") == moderation::Standing{});
@@ -254,6 +254,52 @@ TEST_P(EachStore, TakesALargeGroupOfManyChannelsInOrder) {
   }
   store->desk().record(group);
   for (std::size_t i = 0; i < all.size(); ++i) ASSERT_EQ(all[i].verdict, expected[i]) << i;
+}
+
+TEST_P(EachStore, TellsEditsFromRepeatsAsAMapOfMessagesDoes) {
+  struct Known {
+    Time last_said;
+    std::uint64_t message;
+  };
+  for (const std::optional<Seconds> remember : {std::optional<Seconds>(), std::optional(40s)}) {
+    const char* const channel = remember ? "#brief" : "#lasting";
+    const auto history = store->history(channel, remember);
+    std::map<Fingerprint, Known> forms;
+    std::mt19937_64 random(1);
+    int edits = 0;
+    for (Seconds now{}; now < 600s; ++now) {
+      const std::uint64_t text = random() % 30;
+      const Line said = line(random() % 2 == 0 ? text : 100 + random() % 30, text, now);
+      if (random() % 5 == 0) {
+        history->forget(said);
+        for (const Fingerprint form : {said.as_said, said.without_nicknames}) forms.erase(form);
+        continue;
+      }
+      std::erase_if(forms, [&](const auto& form) {
+        return said.time - form.second.last_said >= remember.value_or(24h);
+      });
+      Submission one{channel, remember, history.get(), "ann", said};
+      one.wants_peek = true;
+      one.message = (random() % 3) * 0x7FFF'FFFF'FFFF'FFFF;
+      bool known = false;
+      bool own = false;
+      for (const Fingerprint form : {said.as_said, said.without_nicknames}) {
+        known |= forms.contains(form);
+        own |= forms.contains(form) && one.message != 0 && forms[form].message == one.message;
+      }
+      const Verdict expected = known && !own ? block : keep;
+      for (const auto step : {&Desk::look_up, &Desk::record}) {
+        (store->desk().*step)(std::array{&one});
+        ASSERT_TRUE(one.verdict == expected && one.own_text == own) << now.count();
+      }
+      for (const Fingerprint form : {said.as_said, said.without_nicknames}) {
+        const Known fresh{said.time, expected == keep ? one.message : 0};
+        forms.try_emplace(form, fresh).first->second.last_said = said.time;
+      }
+      edits += own ? 1 : 0;
+    }
+    EXPECT_GT(edits, 20);
+  }
 }
 
 TEST_P(EachStore, LetsReceiptsExpire) {

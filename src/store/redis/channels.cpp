@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "channel_script.h"
 #include "store/redis/encoding.h"
 #include "text/input_error.h"
@@ -32,7 +34,11 @@ void Channels::run(Step step, const Items& items) {
     std::vector<Request> requests;
     std::vector<std::span<const std::size_t>> shares;
     for (const auto& [channel, all] : by_channel) {
-      Arguments arguments{stamp_, "", caller_, std::to_string(++serial_), std::string(step.name)};
+      const std::string writer =
+          items.remember ? encode(ChannelRetention{retention_.writer, items.remember(all[done])})
+                         : "";
+      Arguments arguments{
+          stamp_, "", caller_, std::to_string(++serial_), writer, std::string(step.name)};
       shares.push_back(std::span(all).subspan(done, std::min(all.size() - done, items_per_call)));
       for (const std::size_t i : shares.back()) items.append_arguments(i, arguments);
       requests.push_back({client_.key("channel:").append(channel), std::move(arguments), true});
@@ -96,15 +102,18 @@ void Channels::restore_header() {
     if (agree_on_header(client_, header_).secret == header_.secret) return;
   } catch (const text::InputError&) {  // NOLINT(bugprone-empty-catch): It is not ours either.
   }
-  client_.fail("the store was emptied and made anew since this process opened it; restart it");
+  client_.fail(
+      "the store was upgraded, or emptied and made anew, since this process opened it; restart it");
 }
 
-void append_line(const Line& line, std::optional<Seconds> remember, Arguments& arguments) {
+void append_line(const Line& line, std::optional<Seconds> remember, std::uint64_t message,
+                 Arguments& arguments) {
   arguments.push_back(field_of('l', line.as_said));
   arguments.push_back(
       line.without_nicknames == line.as_said ? "" : field_of('l', line.without_nicknames));
   arguments.push_back(remember ? encode(line.time - *remember) : "");
   arguments.push_back(encode(line.time));
+  arguments.push_back(message == 0 ? "" : fmt::format("{:x}", message));
 }
 
 }  // namespace unsaid::store::redis

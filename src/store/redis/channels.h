@@ -8,10 +8,12 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "store/redis/client.h"
 #include "store/redis/header.h"
+#include "store/retention.h"
 #include "text/time.h"
 
 namespace unsaid::store::redis {
@@ -31,6 +33,9 @@ inline constexpr Step settle{"settle", 3};
 inline constexpr Step add{"add", 0};
 inline constexpr Step forget{"forget", 1};
 inline constexpr Step sweep{"sweep", 1};
+inline constexpr Step inspect{"inspect", 3};
+inline constexpr Step tidy{"tidy", 2};
+inline constexpr Step upgrade{"upgrade", 0};
 }  // namespace steps
 
 /// Items for one step, by their number.
@@ -39,6 +44,9 @@ struct Items {
   std::function<std::string_view(std::size_t)> channel;
   std::function<void(std::size_t, Arguments&)> append_arguments;
   std::function<void(std::size_t, std::span<const Reply>)> take_results;
+
+  /// For a step that adds lines: the `remember` under which it does.
+  std::function<std::optional<Seconds>(std::size_t)> remember;
 };
 
 /// A store's channels. Each is one hash, so it lives on one shard and moves between shards whole.
@@ -49,6 +57,8 @@ class Channels {
 
   Client& client() { return client_; }
   const Header& header() const { return header_; }
+  const Retention& retention() const { return retention_; }
+  void set_retention(Retention retention) { retention_ = std::move(retention); }
 
   /// Takes the items of each channel in order. Each happens once, even if a reply is lost. All
   /// channels share a round trip, for up to several hundred items of each.
@@ -66,12 +76,15 @@ class Channels {
   std::string stamp_ = header_.stamp();
   std::string caller_;
   std::uint64_t serial_ = 0;
+  Retention retention_;
 };
 
-/// Appends the arguments that `look_up` and `record` start with: both forms, horizon and time.
-void append_line(const Line& line, std::optional<Seconds> remember, Arguments& arguments);
+/// Appends the arguments that `look_up` and `record` start with: both forms, horizon, time and
+/// message.
+void append_line(const Line& line, std::optional<Seconds> remember, std::uint64_t message,
+                 Arguments& arguments);
 
-/// Reads the letter that starts a receipt or stands alone.
+/// Reads the letter that starts a receipt or stands alone: k, b, or o for a message's own text.
 inline Verdict decode_verdict(const Reply& reply) {
   return reply.text.starts_with('b') ? Verdict::block : Verdict::keep;
 }

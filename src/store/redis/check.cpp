@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "store/redis/channel_scan.h"
 #include "store/redis/encoding.h"
 #include "store/redis/parts.h"
 #include "text/lines.h"
@@ -16,39 +17,39 @@ Reply ask_shard(Client& client, Slot shard, Arguments words) {
   return std::move(client.run(std::array{Request{.words = std::move(words), .slot = shard}})[0]);
 }
 
-/// Follows the cursor of SCAN or HSCAN to its end.
-void scan(const Client& client, const std::function<Reply(const std::string& cursor)>& ask,
-          const std::function<void(std::span<const Reply>)>& take) {
-  std::string cursor = "0";
-  do {
-    const Reply page = ask(cursor);
-    if (page.parts.size() != 2) client.fail("its answer makes no sense");
-    cursor = page.parts[0].text;
-    take(page.parts[1].parts);
-  } while (cursor != "0");
-}
-
 std::uint64_t check_channel(Client& client, const Header& header, const std::string& key) {
-  if (client.command("HGET", key, {"stamp"}).text != header.stamp()) report_foreign(client, key);
+  const std::string stamp = client.command("HGET", key, {"stamp"}).text;
+  // A sweep may have removed the channel since it was listed.
+  if (stamp.empty() && client.command("EXISTS", key).text == "0") return 0;
+  if (!stamp.starts_with(header.secret_tag())) report_foreign(client, key);
   const std::size_t line_size = field_of('l', {}).size();
   std::uint64_t fingerprints = 0;
-  scan(
-      client,
-      [&](const std::string& cursor) {
-        return client.command("HSCAN", key, {cursor, "COUNT", "4000"});
-      },
-      [&](std::span<const Reply> pairs) {
-        for (; pairs.size() >= 2; pairs = pairs.subspan(2)) {
-          const std::string& field = pairs[0].text;
-          if (field.starts_with('p')) decode_standing(client, pairs[1].text);
-          if (!field.starts_with('l')) continue;
-          if (field.size() != line_size || !parse_number(pairs[1].text)) {
-            report_damage(client, "some of its lines are malformed");
-          }
-          ++fingerprints;
-        }
-      });
+  std::string cursor = "0";
+  do {
+    const Reply page = client.command("HSCAN", key, {cursor, "COUNT", "4000"});
+    if (page.parts.size() != 2) client.fail("its answer makes no sense");
+    cursor = page.parts[0].text;
+    for (std::span pairs = page.parts[1].parts; pairs.size() >= 2; pairs = pairs.subspan(2)) {
+      const std::string& field = pairs[0].text;
+      std::string_view value = pairs[1].text;
+      if (field.starts_with('p')) decode_standing(client, value);
+      if (!field.starts_with('l')) continue;
+      if (field.size() != line_size || !parse_number(text::take_word(value))) {
+        report_damage(client, "some of its lines are malformed");
+      }
+      ++fingerprints;
+    }
+  } while (cursor != "0");
   return fingerprints;
+}
+
+bool syncs_seldom(Client& client, Slot shard) {
+  try {
+    const Reply setting = ask_shard(client, shard, {"CONFIG", "GET", "appendfsync"});
+    return setting.parts.size() == 2 && setting.parts[1].text != "always";
+  } catch (const StoreError&) {
+    return false;  // This user may not read the settings.
+  }
 }
 
 void check_settings(Client& client, Slot shard, std::vector<std::string>& warnings) {
@@ -57,6 +58,8 @@ void check_settings(Client& client, Slot shard, std::vector<std::string>& warnin
   const std::string node = text::printable(client.router().owner(shard).endpoint().name());
   if (says("\naof_enabled:0")) {
     warnings.push_back(node + " loses lines in a crash; set 'appendonly yes'");
+  } else if (syncs_seldom(client, shard)) {
+    warnings.push_back(node + " loses its latest lines in a power cut; set 'appendfsync always'");
   }
   if (says("\nmaxmemory_policy:allkeys")) {
     warnings.push_back(node + " may evict whole channels; set 'maxmemory-policy noeviction'");
@@ -68,23 +71,16 @@ void check_settings(Client& client, Slot shard, std::vector<std::string>& warnin
 Findings check_store(Address address) {
   Client client(std::move(address));
   const Header header = agree_on_header(client, std::nullopt);
-  Findings findings{format_version, header.rules};
-  const std::string start = client.key("channel:");
-  const auto ledger = open_ledger(client);
-  for (const Slot shard : client.router().shards()) {
+  Findings findings{static_cast<int>(header.format), header.rules};
+  for (const Slot shard : client.router().shards())
     check_settings(client, shard, findings.warnings);
-    scan(
-        client,
-        [&](const std::string& cursor) {
-          return ask_shard(client, shard, {"SCAN", cursor, "MATCH", start + '*', "COUNT", "1000"});
-        },
-        [&](std::span<const Reply> keys) {
-          for (const Reply& key : keys) {
-            const std::string channel = key.text.substr(start.size());
-            findings.fingerprints[channel] = check_channel(client, header, key.text);
-            ledger->dossiers(channel);
-          }
-        });
+  const auto ledger = open_ledger(client);
+  for (ChannelScan channels(client); !channels.is_done();) {
+    for (const std::string& channel : channels.next()) {
+      findings.fingerprints[channel] =
+          check_channel(client, header, client.key("channel:" + channel));
+      ledger->dossiers(channel);
+    }
   }
   // To read these is to check them.
   read_mutes(client);

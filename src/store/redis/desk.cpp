@@ -18,6 +18,11 @@ std::string end_of_window(const Submission& each) {
   return each.ticket ? encode(each.line.time + each.retry_window) : "";
 }
 
+void read_verdict(Submission& each, const Reply& letter) {
+  each.verdict = decode_verdict(letter);
+  each.own_text = letter.text == "o";
+}
+
 void read_receipt(Submission& each, const Reply& stored) {
   each.receipt.reset();
   if (each.ticket && !stored.text.empty()) {
@@ -34,14 +39,14 @@ class RedisDesk final : public Desk {
         steps::look_up, group,
         [](const Submission& each, Arguments& arguments) {
           if (each.wants_peek) {
-            append_line(each.line, each.remember, arguments);
+            append_line(each.line, each.remember, each.message, arguments);
           } else {
-            arguments.insert(arguments.end(), {"", "", "", encode(each.line.time)});
+            arguments.insert(arguments.end(), {"", "", "", encode(each.line.time), ""});
           }
           arguments.insert(arguments.end(), {ticket_of(each), person_of(each)});
         },
         [this](Submission& each, Results results) {
-          if (each.wants_peek) each.verdict = decode_verdict(results[0]);
+          if (each.wants_peek) read_verdict(each, results[0]);
           read_receipt(each, results[1]);
           each.standing = decode_standing(channels_.client(), results[2].text);
         });
@@ -51,11 +56,11 @@ class RedisDesk final : public Desk {
     run(
         steps::record, group,
         [](const Submission& each, Arguments& arguments) {
-          append_line(each.line, each.remember, arguments);
+          append_line(each.line, each.remember, each.message, arguments);
           arguments.insert(arguments.end(), {ticket_of(each), end_of_window(each)});
         },
         [](Submission& each, Results results) {
-          each.verdict = decode_verdict(results[0]);
+          read_verdict(each, results[0]);
           read_receipt(each, results[0]);
         });
   }
@@ -80,9 +85,13 @@ class RedisDesk final : public Desk {
  private:
   template <class Append, class Take>
   void run(Step step, Group group, Append append, Take take) {
-    channels_.run(step, {group.size(), [&](std::size_t i) { return group[i]->channel; },
-                         [&](std::size_t i, Arguments& arguments) { append(*group[i], arguments); },
-                         [&](std::size_t i, Results results) { take(*group[i], results); }});
+    Items items{group.size(), [&](std::size_t i) { return group[i]->channel; },
+                [&](std::size_t i, Arguments& arguments) { append(*group[i], arguments); },
+                [&](std::size_t i, Results results) { take(*group[i], results); }};
+    if (step.name == steps::record.name) {
+      items.remember = [&](std::size_t i) { return group[i]->remember; };
+    }
+    channels_.run(step, items);
   }
 
   Channels& channels_;

@@ -24,20 +24,38 @@ std::string encode(Time time) {
 
 std::string encode(const moderation::Standing& standing) {
   if (standing == moderation::Standing{}) return "";
-  return fmt::format("{} {} {} {}", standing.strikes, standing.warnings, standing.next_mute.count(),
-                     encode(standing.muted_until));
+  std::string stored = fmt::format("{} {} {} {}", standing.strikes, standing.warnings,
+                                   standing.next_mute.count(), encode(standing.muted_until));
+  if (const auto pardoned = standing.pardoned_at.time_since_epoch().count(); pardoned != 0) {
+    stored += fmt::format(" {}", pardoned);
+  }
+  return stored;
 }
 
 moderation::Standing decode_standing(const Client& client, std::string_view stored) {
   if (stored.empty()) return {};
   std::string_view rest = stored;
   const auto next = [&] { return parse_number(text::take_word(rest)).value_or(0); };
-  const moderation::Standing standing{static_cast<std::uint32_t>(next()),
-                                      static_cast<std::uint32_t>(next()), Seconds(next()),
-                                      Time(Seconds(next()))};
+  const moderation::Standing standing{
+      static_cast<std::uint32_t>(next()), static_cast<std::uint32_t>(next()), Seconds(next()),
+      Time(Seconds(next())), Time() + std::chrono::milliseconds(next())};
   // Standings are compared as text, so one that is spelled otherwise could never be changed.
   if (encode(standing) != stored) report_damage(client, "a person's record is malformed");
   return standing;
+}
+
+std::string encode(const ChannelRetention& retention) {
+  if (!retention.writer) return "";
+  const std::string_view writer = writer_names[*retention.writer];
+  return retention.remember ? fmt::format("{} {}", writer, retention.remember->count())
+                            : std::string(writer);
+}
+
+ChannelRetention decode_retention(std::string_view stored) {
+  ChannelRetention retention{writer_names.find(text::take_word(stored))};
+  const std::int64_t seconds = parse_number(text::take_word(stored)).value_or(0);
+  if (seconds > 0) retention.remember = Seconds(seconds);
+  return retention;
 }
 
 std::string pack(std::initializer_list<std::string_view> parts) {

@@ -9,6 +9,7 @@
 
 #include "moderation/standing.h"
 #include "store/redis/client.h"
+#include "store/retention.h"
 #include "unsaid/history.h"
 
 namespace unsaid::store::redis {
@@ -21,6 +22,10 @@ std::string encode(Time time);
 /// Empty for a clean one.
 std::string encode(const moderation::Standing& standing);
 moderation::Standing decode_standing(const Client& client, std::string_view stored);
+
+/// The writer, and then any `remember`. Empty if there is no writer.
+std::string encode(const ChannelRetention& retention);
+ChannelRetention decode_retention(std::string_view stored);
 
 /// Any bytes, as netstrings.
 std::string pack(std::initializer_list<std::string_view> parts);

@@ -15,7 +15,8 @@ class RedisHistory final : public ChannelHistory {
                    [&](std::size_t i, Arguments& arguments) { append(lines[i], arguments); },
                    [&](std::size_t i, std::span<const Reply> results) {
                      verdicts[i] = decode_verdict(results[0]);
-                   }});
+                   },
+                   [this](std::size_t) { return remember_; }});
   }
 
   Verdict peek(const Line& line) override {
@@ -35,7 +36,9 @@ class RedisHistory final : public ChannelHistory {
                    [&](std::size_t i, Arguments& arguments) {
                      arguments.push_back(field_of('l', sightings[i].fingerprint));
                      arguments.push_back(encode(sightings[i].time));
-                   }});
+                     arguments.push_back(remember_ ? encode(sightings[i].time - *remember_) : "");
+                   },
+                   nullptr, [this](std::size_t) { return remember_; }});
   }
 
   bool sweep(Time now) override {
@@ -47,7 +50,7 @@ class RedisHistory final : public ChannelHistory {
  private:
   /// A line with no ticket and no author.
   void append(const Line& line, Arguments& arguments) const {
-    append_line(line, remember_, arguments);
+    append_line(line, remember_, 0, arguments);
     arguments.resize(arguments.size() + 2);
   }
 

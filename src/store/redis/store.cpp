@@ -6,6 +6,8 @@
 
 #include "store/redis/encoding.h"
 #include "store/redis/parts.h"
+#include "store/redis/sweeper.h"
+#include "store/redis/upgrade.h"
 
 namespace unsaid::store::redis {
 namespace {
@@ -19,6 +21,7 @@ class RedisStore final : public Store {
  public:
   RedisStore(Address address, Rules rules) : channels_(std::move(address), rules) {
     client_.set_patience(usual_patience);
+    upgrade_store(channels_);
   }
 
   bool is_durable() const override { return true; }
@@ -27,6 +30,7 @@ class RedisStore final : public Store {
 
   std::unique_ptr<ChannelHistory> history(std::string_view channel,
                                           std::optional<Seconds> remember) override {
+    schedule_.note(remember);
     return open_history(channels_, channel, remember);
   }
 
@@ -68,13 +72,24 @@ class RedisStore final : public Store {
 
   Ledger& ledger() override { return *ledger_; }
   Desk& desk() override { return *desk_; }
-  void set_patience(Seconds patience) override { client_.set_patience(patience); }
+  void set_patience(std::chrono::milliseconds patience) override { client_.set_patience(patience); }
+
+  void set_retention(Retention retention) override {
+    channels_.set_retention(std::move(retention));
+    schedule_.start_soon();
+  }
+
+  bool sweep(Time now) override {
+    return schedule_.run(now, [&] { return sweeper_.step(now); });
+  }
 
  private:
   Channels channels_;
   Client& client_ = channels_.client();
   std::unique_ptr<Ledger> ledger_ = open_ledger(client_);
   std::unique_ptr<Desk> desk_ = open_desk(channels_);
+  SweepSchedule schedule_;
+  Sweeper sweeper_{channels_, schedule_};
 };
 
 }  // namespace
