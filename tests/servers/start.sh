@@ -27,6 +27,10 @@ if [[ -d modules ]]; then
 fi
 
 templates=("$here/$server.conf")
+if [[ $server == inspircd ]]; then
+  if [[ -f $modules/m_account.so ]]; then version=4; else version=3; fi
+  templates+=("$here/inspircd-$version.conf")
+fi
 if [[ -n $tls_port ]]; then templates+=("$here/$server-secure.conf"); fi
 if [[ -f extra.conf ]]; then templates=(extra.conf "${templates[@]}"); fi
 text=$(awk 1 "${templates[@]}")
