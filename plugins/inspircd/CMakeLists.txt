@@ -8,6 +8,7 @@ unsaid_layer(plugin
     held_lines.cpp
     mirror.cpp
     office.cpp
+    pending_writes.cpp
     room.cpp
     setup.cpp
   PUBLIC unsaid::config unsaid::irc unsaid::store

@@ -29,6 +29,10 @@ void Alarm::raise(std::string_view cause, std::uint64_t lines, irc::Instant now)
   last_told_ = now;
 }
 
+void Alarm::tell(std::string_view notice) {
+  notices_.push_back("unsaid: " + text::printable(notice));
+}
+
 void Alarm::tick(irc::Instant now) {
   if (told_.empty() || now - last_raised_ < calm) return;
   told_.clear();

@@ -24,6 +24,9 @@ class Alarm {
   /// `lines` have been delivered unjudged because of it.
   void raise(std::string_view cause, std::uint64_t lines, irc::Instant now);
 
+  /// Passes on a notice that is not about unjudged lines.
+  void tell(std::string_view notice);
+
   void tick(irc::Instant now);
 
   /// Each is one line of printable text.

@@ -9,31 +9,45 @@ namespace unsaid::plugin {
 
 Books::Books(std::string address, Rules rules)
     : address_(std::move(address)), store_(store::open_store(address_, rules)) {
-  store_->set_patience(Seconds(1));
+  // No line is answered while this thread waits for a file's lock, and the writes can be put off.
+  store_->set_patience(is_file_ ? std::chrono::milliseconds(5) : Seconds(1));
 }
 
 void Books::carry_out(std::span<Errand> errands) {
-  store_->transact([&] {
-    if (errands.empty()) store_->standing("", "");
-    std::size_t remembered = 0;
-    for (std::size_t i = 0; i < errands.size(); ++i) {
-      if (std::holds_alternative<Consult>(errands[i].kind)) {
-        remember(errands.subspan(remembered, i - remembered));
-        remembered = i + 1;
-        answer(errands[i]);
-      } else if (std::holds_alternative<Strike>(errands[i].kind)) {
-        strike(errands[i]);
-      }
+  if (errands.empty()) check_store();
+  std::size_t remembered = 0;
+  for (std::size_t i = 0; i < errands.size(); ++i) {
+    if (std::holds_alternative<Consult>(errands[i].kind)) {
+      remember(errands.subspan(remembered, i - remembered));
+      remembered = i;
+      answer(errands[i]);
+    } else if (std::holds_alternative<Strike>(errands[i].kind)) {
+      strike(errands[i]);
+    } else if (const auto* const change = std::get_if<Configure>(&errands[i].kind)) {
+      configure(*change);
     }
-    remember(errands.subspan(remembered));
-  });
+  }
+  remember(errands.subspan(remembered));
 
   for (Errand& errand : errands) {
     if (auto* const copy = std::get_if<Copy>(&errand.kind)) {
       copies_.push_back({errand.channel->key, std::move(*copy)});
-      held_.release();
+      errand.kind = Done{};
+      pending_.release();
     }
   }
+}
+
+void Books::check_store() try {
+  store_->transact([&] { store_->standing("", ""); });
+} catch (const store::StoreBusy&) {  // NOLINT(bugprone-empty-catch)
+  // A locked file can still be read.
+}
+
+void Books::configure(const Configure& change) {
+  store_->set_retention({store::Writer::module, [settings = change.settings](std::string_view key) {
+                           return settings->policy_for(key).remember;
+                         }});
 }
 
 store::ChannelHistory& Books::history(const std::shared_ptr<const Terms>& channel) {
@@ -44,12 +58,16 @@ store::ChannelHistory& Books::history(const std::shared_ptr<const Terms>& channe
   return *view.history;
 }
 
-void Books::remember(std::span<const Errand> errands) {
+void Books::remember(std::span<Errand> errands) {
   std::map<std::shared_ptr<const Terms>, std::vector<store::Sighting>> channels;
-  for (const auto& [channel, line, kind, in_bulk] : errands) {
-    if (!std::holds_alternative<Remember>(kind)) continue;
-    if (in_bulk && is_file_ && held_.hold(channel->key, line)) continue;
-    std::vector<store::Sighting>& sightings = channels[channel];
+  for (Errand& errand : errands) {
+    if (!std::holds_alternative<Remember>(errand.kind)) continue;
+    if (is_file_ && pending_.hold(errand)) {
+      errand.kind = Done{};
+      continue;
+    }
+    const Line& line = errand.line;
+    std::vector<store::Sighting>& sightings = channels[errand.channel];
     sightings.push_back({line.as_said, line.time});
     if (line.without_nicknames != line.as_said) {
       sightings.push_back({line.without_nicknames, line.time});
@@ -63,52 +81,49 @@ void Books::remember(std::span<const Errand> errands) {
 
 void Books::answer(Errand& errand) {
   auto& question = std::get<Consult>(errand.kind);
-  Finding finding{store_->standing(errand.channel->key, question.person)};
+  const Terms& channel = *errand.channel;
+  Finding finding{store_->standing(channel.key, question.person)};
+  pending_.add_strikes(channel, question.person, finding.standing);
+
   // Nobody hears a muted person, so what they try to say is still unsaid.
   const bool said = !finding.standing.is_muted(errand.line.time);
-  if (said) finding.history = record(errand);
+  if (said && !is_file_) {
+    history(errand.channel).record({&errand.line, 1}, {&finding.history, 1});
+  } else if (said) {
+    finding.history = pending_.is_repeat(channel, errand.line)
+                          ? Verdict::block
+                          : history(errand.channel).peek(errand.line);
+  }
   question.finding.set_value(finding);
   errand.kind = Done{};
-  if (said) errand.kind = Remember{};
-}
-
-Verdict Books::record(const Errand& errand) {
-  const std::string& key = errand.channel->key;
-  store::ChannelHistory& lines = history(errand.channel);
-  if (const auto held = held_.find(key, errand.line); !held.empty()) lines.add(held);
-  if (errand.in_bulk && is_file_ && held_.hold(key, errand.line)) return lines.peek(errand.line);
-  Verdict verdict{};
-  lines.record({&errand.line, 1}, {&verdict, 1});
-  return verdict;
+  if (said && is_file_) errand.kind = Remember{};
 }
 
 void Books::strike(Errand& errand) {
-  const auto& offence = std::get<Strike>(errand.kind);
-  store_->update_standing(errand.channel->key, offence.person, [&](moderation::Standing& standing) {
-    strike_live(errand.channel->policy, standing, offence.date);
-  });
-  // Only a file takes changes back if a later one fails.
-  if (!is_file_) errand.kind = Done{};
+  if (!is_file_ || !pending_.hold(errand)) {
+    const auto& offence = std::get<Strike>(errand.kind);
+    store_->update_standing(errand.channel->key, offence.person,
+                            [&](moderation::Standing& standing) {
+                              strike_live(errand.channel->policy, standing, offence.date);
+                            });
+  }
+  errand.kind = Done{};
 }
 
 irc::Instant Books::next_write() const {
   // On a slow disk, a copy that gave way to later lines would never end.
-  return is_copying() ? irc::never : held_.due();
+  return is_copying() ? irc::never : pending_.due();
 }
 
-void Books::write_held() {
-  if (irc::Instant::clock::now() >= next_write()) held_.write_some(*store_);
+void Books::write_pending() {
+  if (irc::Instant::clock::now() >= next_write()) pending_.write_some(*store_);
 }
 
-void Books::tidy(Time now) {
+bool Books::tidy(Time now) try {
   std::erase_if(views_, [](const auto& entry) { return entry.second.terms.expired(); });
-  const auto next =
-      std::find_if(views_.upper_bound(last_swept_), views_.end(), [](const auto& entry) {
-        const std::shared_ptr<const Terms> terms = entry.second.terms.lock();
-        return terms && terms->policy.remember;
-      });
-  last_swept_ = next == views_.end() ? "" : next->first;
-  if (next != views_.end()) next->second.history->sweep(now);
+  return store_->sweep(now);
+} catch (const store::StoreBusy&) {
+  return false;
 }
 
 void Books::copy_some() {

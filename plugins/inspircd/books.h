@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "plugin/errand.h"
-#include "plugin/held_lines.h"
+#include "plugin/pending_writes.h"
 #include "store/address.h"
 #include "store/store.h"
 
@@ -21,21 +21,22 @@ class Books {
 
   const Secret& secret() const { return store_->secret(); }
 
-  /// Makes them one commit, which answers do not wait for. If it throws, the errands have become
-  /// what is left to do. With none, it only finds out whether the store works.
+  /// For a file, this only reads, and adds to the pending writes. On failure, `errands` holds what
+  /// is left to do. With none, it only finds out whether the store works.
   void carry_out(std::span<Errand> errands);
 
-  /// Syncs a file, frees some of one channel's expired lines, and forgets channels that are gone.
-  void tidy(Time now);
+  /// Frees some expired data, and forgets channels that are gone. Returns whether to call again
+  /// soon.
+  bool tidy(Time now);
 
-  HeldLines& held() { return held_; }
+  PendingWrites& pending() { return pending_; }
   irc::Instant next_write() const;
 
-  /// Writes some of the held lines, if that is due.
-  void write_held();
+  /// Writes some of the pending writes, if that is due.
+  void write_pending();
 
-  /// A copy waits for the lines that were held before it.
-  bool is_copying() const { return !copies_.empty() && !held_.is_writing(); }
+  /// A copy waits for the writes that were pending before it.
+  bool is_copying() const { return !copies_.empty() && !pending_.is_writing(); }
 
   /// Takes the next small step of a copy. It does not throw.
   void copy_some();
@@ -52,17 +53,17 @@ class Books {
   };
 
   store::ChannelHistory& history(const std::shared_ptr<const Terms>& channel);
-  void remember(std::span<const Errand> errands);
+  void remember(std::span<Errand> errands);
   void answer(Errand& errand);
-  Verdict record(const Errand& errand);
+  void configure(const Configure& change);
+  void check_store();
   void strike(Errand& errand);
 
   std::string address_;
   std::unique_ptr<store::Store> store_;
   bool is_file_ = store::kind_of_store(address_) == store::StoreKind::file;
-  HeldLines held_;
+  PendingWrites pending_;
   std::map<std::string, View> views_;
-  std::string last_swept_;
   std::deque<Copying> copies_;
 };
 

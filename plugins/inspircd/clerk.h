@@ -38,6 +38,15 @@ class Clerk {
   /// What is wrong with the store, if anything.
   std::optional<std::string> trouble() const;
 
+  // See Office.
+  bool is_locked() const { return office_ && office_->is_locked(); }
+  bool is_gone() const { return office_ && office_->is_gone(); }
+
+  /// Frees expired data of the memory store. Any other has its own thread for that.
+  void tidy(Time now) {
+    if (memory_) memory_->tidy(now);
+  }
+
   /// Waits until all that was posted is done, and returns whether that took less than `limit`.
   bool drain(std::chrono::milliseconds limit) { return !office_ || office_->drain(limit); }
 

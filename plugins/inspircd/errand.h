@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 
+#include "config/settings.h"
 #include "irc/clock.h"
 #include "moderation/standing.h"
 #include "store/sqlite_snapshot.h"
@@ -43,14 +44,19 @@ struct Copy {
   std::promise<std::unique_ptr<store::Snapshot>> snapshot;
 };
 
+/// Replaces the settings that say how long each channel remembers.
+struct Configure {
+  std::shared_ptr<const config::Settings> settings;
+};
+
 /// What is left of an errand that must not be done again.
 struct Done {};
 
 struct Errand {
   std::shared_ptr<const Terms> channel;
   Line line;
-  std::variant<Remember, Consult, Strike, Copy, Done> kind;
-  /// The channel is busy, so the line may be among the HeldLines for a time.
+  std::variant<Remember, Consult, Strike, Copy, Configure, Done> kind;
+  /// The channel is busy, so the line may wait longer to be written.
   bool in_bulk = false;
 };
 

@@ -1,7 +1,9 @@
 #include "plugin/gate.h"
 
+#include <set>
 #include <utility>
 
+#include "moderation/exempt_list.h"
 #include "text/input_error.h"
 
 namespace unsaid::plugin {
@@ -16,8 +18,9 @@ void Gate::configure(Setup setup) {
   }
   setup_ = std::move(setup);
   if (!clerk_) return;
-  if (same_store) {
+  if (same_store && !clerk_->is_gone()) {
     clerk_->set_wait(setup_.wait);
+    post_settings();
     for (auto& [key, each] : rooms_) each.configure(setup_.settings);
   } else {
     rooms_.clear();
@@ -50,14 +53,42 @@ std::optional<std::string> Gate::judge(Room& room, const Speaker& speaker, std::
   }
 }
 
-void Gate::tick(irc::Instant now) {
-  if (const std::optional<std::string> trouble = clerk().trouble()) alarm_.raise(*trouble, 0, now);
-  alarm_.tick(now);
-  for (auto& [key, each] : rooms_) each.tick(now);
+void Gate::tick(irc::Now now) {
+  if (const std::optional<std::string> trouble = clerk().trouble())
+    alarm_.raise(*trouble, 0, now.instant);
+  alarm_.tick(now.instant);
+  if (const bool locked = clerk_->is_locked(); locked != std::exchange(told_of_lock_, locked)) {
+    alarm_.tell(
+        locked ? "another process keeps the store locked. Lines are judged, and wait to be written"
+               : "the store is no longer locked");
+  }
+  for (auto& [key, each] : rooms_) each.tick(now.instant);
+  clerk_->tidy(std::chrono::floor<Seconds>(now.date));
+}
+
+void Gate::check_exempt(bool server_has_accounts) {
+  std::set<std::string> entries;
+  const auto collect = [&](std::string_view channel) {
+    const moderation::Policy policy = setup_.settings.policy_for(channel);
+    entries.insert(policy.exempt.begin(), policy.exempt.end());
+  };
+  collect("");
+  for (const auto& [channel, own] : setup_.settings.channels) collect(channel);
+  for (const std::string& entry : entries) {
+    if (const auto reason = moderation::why_exempts_nobody(entry, server_has_accounts))
+      alarm_.tell(*reason);
+  }
+}
+
+void Gate::post_settings() {
+  clerk_->post({.kind = Configure{std::make_shared<const config::Settings>(setup_.settings)}});
 }
 
 Clerk& Gate::clerk() {
-  if (!clerk_) clerk_ = std::make_unique<Clerk>(setup_.store, setup_.settings.rules, setup_.wait);
+  if (!clerk_) {
+    clerk_ = std::make_unique<Clerk>(setup_.store, setup_.settings.rules, setup_.wait);
+    post_settings();
+  }
   return *clerk_;
 }
 

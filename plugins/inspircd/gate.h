@@ -21,8 +21,8 @@ class Gate {
   /// has given that up, so the files get the right owner.
   explicit Gate(Setup setup) : setup_(std::move(setup)) {}
 
-  /// Another store, or other rules, close all the rooms. Throws text::InputError, and changes
-  /// nothing, for other rules on a store that is in use.
+  /// Another store, a file that is gone, or other rules close all the rooms. Throws
+  /// text::InputError, and changes nothing, for other rules on a store that is in use.
   void configure(Setup setup);
 
   /// Null unless it is open.
@@ -35,7 +35,10 @@ class Gate {
                                    irc::Now now);
 
   /// Call it every second.
-  void tick(irc::Instant now);
+  void tick(irc::Now now);
+
+  /// Tells the opers of each entry of `exempt` that can match nobody.
+  void check_exempt(bool server_has_accounts);
 
   Alarm& alarm() { return alarm_; }
 
@@ -44,9 +47,11 @@ class Gate {
 
  private:
   Clerk& clerk();
+  void post_settings();
 
   Setup setup_;
   Alarm alarm_;
+  bool told_of_lock_ = false;
   std::unique_ptr<Clerk> clerk_;
   std::map<std::string, Room> rooms_;  // By config::channel_key.
 };

@@ -1,5 +1,7 @@
 #include "plugin/held_lines.h"
 
+#include <vector>
+
 namespace unsaid::plugin {
 namespace {
 
@@ -12,25 +14,27 @@ constexpr std::chrono::milliseconds gap{1};
 
 }  // namespace
 
-bool HeldLines::hold(const std::string& channel, const Line& line) {
+bool HeldLines::hold(const Terms& channel, const Line& line) {
   if (gathered_.size() + leaving_.size() >= limit) return false;
-  if (gathered_.empty()) gathered_until_ = Clock::now() + gathering;
-  gathered_[{channel, line.as_said}] = line.time;
+  if (gathered_.empty()) gathered_until_ = Clock::now() + gathering_;
+  remember_[channel.key] = channel.policy.remember;
+  gathered_[{channel.key, line.as_said}] = line.time;
   if (line.without_nicknames != line.as_said) {
-    gathered_[{channel, line.without_nicknames}] = line.time;
+    gathered_[{channel.key, line.without_nicknames}] = line.time;
   }
   return true;
 }
 
-std::vector<store::Sighting> HeldLines::find(const std::string& channel, const Line& line) const {
-  std::vector<store::Sighting> sightings;
+bool HeldLines::is_repeat(const Terms& channel, const Line& line) const {
+  const std::optional<Seconds> remember = channel.policy.remember;
   for (const Lines* const lines : {&leaving_, &gathered_}) {
     for (const Fingerprint form : {line.as_said, line.without_nicknames}) {
-      const auto found = lines->find({channel, form});
-      if (found != lines->end()) sightings.push_back({form, found->second});
+      const auto found = lines->find({channel.key, form});
+      if (found != lines->end() && (!remember || found->second > line.time - *remember))
+        return true;
     }
   }
-  return sightings;
+  return false;
 }
 
 void HeldLines::release() {
@@ -47,15 +51,18 @@ irc::Instant HeldLines::due() const {
 void HeldLines::write_some(store::Store& store) {
   if (!is_writing()) release();
 
-  const std::string& channel = leaving_.begin()->first.first;
-  std::vector<store::Sighting> sightings;
+  std::map<std::string, std::vector<store::Sighting>> channels;
   auto end = leaving_.begin();
-  for (; end != leaving_.end() && end->first.first == channel && sightings.size() < commit_size;
-       ++end) {
-    sightings.push_back({end->first.second, end->second});
+  for (std::size_t count = 0; end != leaving_.end() && count < commit_size; ++end, ++count) {
+    channels[end->first.first].push_back({end->first.second, end->second});
   }
-  store.history(channel, std::nullopt)->add(sightings);
+  store.transact([&] {
+    for (const auto& [channel, sightings] : channels) {
+      store.history(channel, remember_.at(channel))->add(sightings);
+    }
+  });
   leaving_.erase(leaving_.begin(), end);
+  if (empty()) remember_.clear();
   next_commit_ = Clock::now() + gap;
 }
 

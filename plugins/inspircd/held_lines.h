@@ -2,29 +2,30 @@
 
 #include <chrono>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
-#include "irc/clock.h"
+#include "plugin/errand.h"
 #include "store/store.h"
 
 namespace unsaid::plugin {
 
-/// The lines of busy channels, on their way to a file. Written as they came, each would cost a
-/// page. Gathered and written in order, many share a page, and yet each commit is short.
+/// Lines on their way to a file. Written as they came, each would cost a page and a sync. Gathered
+/// and written in order, many share both, and yet each commit is short.
 class HeldLines {
  public:
-  static constexpr Seconds gathering{2};
-
   /// In fingerprints.
   static constexpr std::size_t limit = 500'000;
 
-  /// Returns false if there is no room.
-  bool hold(const std::string& channel, const Line& line);
+  /// A line waits for up to `gathering` before it is written.
+  explicit HeldLines(std::chrono::milliseconds gathering) : gathering_(gathering) {}
 
-  /// What is held of the forms of one line.
-  std::vector<store::Sighting> find(const std::string& channel, const Line& line) const;
+  /// Returns false if there is no room.
+  bool hold(const Terms& channel, const Line& line);
+
+  /// Whether a line repeats one that is held.
+  bool is_repeat(const Terms& channel, const Line& line) const;
 
   bool empty() const { return gathered_.empty() && leaving_.empty(); }
   bool is_writing() const { return !leaving_.empty(); }
@@ -41,8 +42,10 @@ class HeldLines {
  private:
   using Lines = std::map<std::pair<std::string, Fingerprint>, Time>;
 
+  std::chrono::milliseconds gathering_;
   Lines gathered_;
   Lines leaving_;
+  std::map<std::string, std::optional<Seconds>> remember_;  // By channel.
   irc::Instant gathered_until_;
   irc::Instant next_commit_;
 };

@@ -57,6 +57,7 @@ class ModuleUnsaid final : public plugin::ServerModule {
       } else {
         gate_ = std::make_unique<plugin::Gate>(read_setup(tag));
       }
+      has_new_settings_ = true;
     } catch (const std::exception& error) {
       const std::string cause = unsaid::text::printable(error.what());
       if (gate_) tell_opers("unsaid keeps its old settings: " + cause);
@@ -113,7 +114,11 @@ class ModuleUnsaid final : public plugin::ServerModule {
   }
 
   void on_tick() override {
-    guarded([&] { gate_->tick(instant()); });
+    guarded([&] {
+      // By now the module that provides accounts is loaded too.
+      if (std::exchange(has_new_settings_, false)) gate_->check_exempt(has_accounts());
+      gate_->tick(now());
+    });
   }
 
   // An unload leaves the last commit to the store's thread, but an exit would cut that short.
@@ -184,6 +189,7 @@ class ModuleUnsaid final : public plugin::ServerModule {
   SimpleMode mode_{this, "unsaid", 'U'};
   UserModeReference bot_mode_{this, "bot"};
   std::unique_ptr<plugin::Gate> gate_;
+  bool has_new_settings_ = false;
 };
 
 }  // namespace

@@ -13,7 +13,8 @@ using Clock = irc::Instant::clock;
 /// Errands that nobody waits for are gathered, since a large commit costs little more than a small.
 constexpr auto gathering = 50ms;
 constexpr auto retry_interval = 250ms;
-constexpr auto tidying_interval = 2s;
+constexpr auto tidying_interval = 1s;
+constexpr auto long_lock = 3s;
 
 /// Errands are not kept for ever, in case it is one of them that the store cannot do.
 constexpr auto keeping = 1min;
@@ -23,7 +24,8 @@ constexpr auto keeping = 1min;
 void Office::work() {
   std::unique_lock lock(mutex_);
   while (!closing_ || !queue_.empty() || !in_hand_.empty() || holds_lines()) {
-    if (books_ && (closing_ || draining_) && !books_->held().is_writing()) books_->held().release();
+    if (books_ && (closing_ || draining_) && !books_->pending().is_writing())
+      books_->pending().release();
     const bool due = Clock::now() >= next_turn();
     if (due) take_turn(lock);
     if (books_ && books_->is_copying()) {
@@ -57,6 +59,7 @@ void Office::take_turn(std::unique_lock<std::mutex>& lock) {
   } else if (in_hand_.size() < queue_limit) {
     std::ranges::move(std::exchange(queue_, {}), std::back_inserter(in_hand_));
   }
+  const bool closing = closing_;
   // A strike may follow an answer, and should not have to wait.
   const bool rests = !std::exchange(awaited_, false) && !in_hand_.empty();
   lock.unlock();
@@ -64,10 +67,14 @@ void Office::take_turn(std::unique_lock<std::mutex>& lock) {
   std::optional<std::string> failure = attempt();
   const irc::Instant now = Clock::now();
   if (failure) give_up_answers(*failure);
-  keep_until_ = failure ? std::min(keep_until_, now + keeping) : irc::never;
+  if (why_gone_) in_hand_.clear();
+  const bool locked = books_ && books_->pending().locked_since() <= now - long_lock;
+  keep_until_ = failure || (locked && closing) ? std::min(keep_until_, now + keeping) : irc::never;
   if (now >= keep_until_) {
-    in_hand_.clear();
-    if (books_) books_->held() = {};
+    std::erase_if(in_hand_, [&](const Errand& each) {
+      return closing || !std::holds_alternative<Configure>(each.kind);
+    });
+    if (books_) books_->pending() = {};
     keep_until_ = irc::never;
   }
   rest_until_ = now + (rests ? gathering : 0ms);
@@ -75,21 +82,31 @@ void Office::take_turn(std::unique_lock<std::mutex>& lock) {
 
   lock.lock();
   failure_ = std::move(failure);
+  locked_ = locked;
+  gone_ = why_gone_.has_value();
   overflowed_ = overflowed_ && queue_.size() >= queue_limit / 2;
   if (books_) secret_ = books_->secret();
   progressed_.notify_all();
 }
 
 std::optional<std::string> Office::attempt() try {
+  if (why_gone_) return why_gone_;
   if (!books_) books_.emplace(address_, rules_);
   if (!in_hand_.empty() || failure_) books_->carry_out(in_hand_);
   in_hand_.clear();
-  books_->write_held();
+  books_->write_pending();
   if (Clock::now() >= next_tidying_) {
     next_tidying_ = Clock::now() + tidying_interval;
-    books_->tidy(std::chrono::floor<Seconds>(std::chrono::system_clock::now()));
+    if (books_->tidy(std::chrono::floor<Seconds>(std::chrono::system_clock::now()))) {
+      next_tidying_ = Clock::now() + gathering;
+    }
   }
   return std::nullopt;
+} catch (const store::StoreGone& error) {
+  // SQLite can open the new file only when no connection to the old one is left.
+  books_.reset();
+  why_gone_ = std::string(error.what()) + "; rehash to open the store anew";
+  return why_gone_;
 } catch (const std::exception& error) {
   return error.what();
 }
@@ -110,7 +127,8 @@ void Office::give_up_answers(const std::string& failure) {
 void Office::post(Errand errand) {
   const bool awaited = std::holds_alternative<Consult>(errand.kind);
   std::unique_lock lock(mutex_);
-  if (queue_.size() >= queue_limit && !awaited && !std::holds_alternative<Copy>(errand.kind)) {
+  if (queue_.size() >= queue_limit && (std::holds_alternative<Remember>(errand.kind) ||
+                                       std::holds_alternative<Strike>(errand.kind))) {
     overflowed_ = true;
     return;
   }
@@ -125,6 +143,16 @@ std::optional<std::string> Office::trouble() const {
   const std::scoped_lock lock(mutex_);
   if (overflowed_ && !failure_) return "the store cannot keep up, so some lines are not remembered";
   return failure_;
+}
+
+bool Office::is_locked() const {
+  const std::scoped_lock lock(mutex_);
+  return locked_;
+}
+
+bool Office::is_gone() const {
+  const std::scoped_lock lock(mutex_);
+  return gone_;
 }
 
 std::optional<Secret> Office::await_secret(Duration limit) {

@@ -32,6 +32,12 @@ class Office {
   /// What is wrong with the store, if anything.
   std::optional<std::string> trouble() const;
 
+  /// Whether another process has long kept the file locked. Lines are judged all the same.
+  bool is_locked() const;
+
+  /// Whether the file was deleted or replaced, which only a new Office can get over.
+  bool is_gone() const;
+
   /// Nothing if the store is not open by then.
   std::optional<Secret> await_secret(Duration limit);
 
@@ -42,7 +48,7 @@ class Office {
   bool close(Duration limit);
 
  private:
-  bool holds_lines() { return books_ && !books_->held().empty(); }
+  bool holds_lines() { return books_ && !books_->pending().empty(); }
   irc::Instant next_turn() const;
   void take_turn(std::unique_lock<std::mutex>& lock);
   std::optional<std::string> attempt();
@@ -57,6 +63,7 @@ class Office {
   irc::Instant rest_until_;
   irc::Instant next_tidying_;
   irc::Instant keep_until_ = irc::never;
+  std::optional<std::string> why_gone_;
 
   mutable std::mutex mutex_;
   std::condition_variable called_;
@@ -66,6 +73,8 @@ class Office {
   std::optional<std::string> failure_;  // Only the store's thread sets it, so may read it freely.
   bool awaited_ = false;                // Somebody is waiting for the queue to be done.
   bool overflowed_ = false;
+  bool locked_ = false;
+  bool gone_ = false;
   bool draining_ = false;
   bool idle_ = false;
   bool closing_ = false;

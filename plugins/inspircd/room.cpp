@@ -42,16 +42,18 @@ std::optional<std::string> Room::judge(const Speaker& speaker, std::string_view 
   Line line = batch_.run(members_.nicknames(now.instant), clerk_.fingerprinter()).front();
   line.time = std::chrono::floor<Seconds>(now.date);
   const std::string person = moderation::person_of(speaker.user);
-  const auto assess = [&](Verdict history) {
+  const auto assess = [&](Verdict history, irc::Date pardoned_at) {
     if (!screen_->must_assess(history)) return Reason::unsaid;
-    return screen_->assess({person, false, line, history}, screen_->wording(batch_, 0));
+    return screen_->assess(
+        {.author = person, .line = line, .history = history, .pardoned_at = pardoned_at},
+        screen_->wording(batch_, 0));
   };
 
   const bool exempt =
       is_exempt(*screen_, speaker.user, irc::has(speaker.user.modes, 'o'), speaker.exemption);
   if (exempt || speaker.remote) {
     remember(line, mirror_->count(now.instant));
-    if (!exempt) assess(Verdict::keep);  // A raid can come through several servers.
+    if (!exempt) assess(Verdict::keep, {});  // A raid can come through several servers.
     return std::nullopt;
   }
 
@@ -59,7 +61,7 @@ std::optional<std::string> Room::judge(const Speaker& speaker, std::string_view 
   if (const Seconds left = mute_left(standing, now.date); left > Seconds(0)) {
     return fmt::format("You are muted for another {}.", text::format_duration(left));
   }
-  const Reason reason = assess(history);
+  const Reason reason = assess(history, standing.pardoned_at);
   if (moderation::verdict_of(reason) == Verdict::keep) return std::nullopt;
   return punish(person, standing, reason, now.date);
 }

@@ -7,6 +7,9 @@
 
 #include <modules/account.h>
 #include <modules/exemption.h>
+#if INSPIRCD_VERSION_SINCE(4, 0)
+#include <numerichelper.h>
+#endif
 
 namespace unsaid::plugin {
 
@@ -20,14 +23,14 @@ class ServerModule : public Module, public Timer {
 #if INSPIRCD_VERSION_SINCE(4, 0)
   using SimpleMode = SimpleChannelMode;
 
-  explicit ServerModule(const std::string& description)
-      : Module(VF_COMMON, description), Timer(1, true) {}
+  explicit ServerModule(const std::string& summary) : Module(VF_COMMON, summary), Timer(1, true) {}
 
   static const std::string& user_name(const User& user) { return user.GetDisplayedUser(); }
   static bool is_service(const User& user) { return user.server->IsService(); }
 
+  bool has_accounts() const { return static_cast<bool>(accounts_); }
   const std::string* account_of(User* user) {
-    return accounts_ ? accounts_->GetAccountName(user) : nullptr;
+    return has_accounts() ? accounts_->GetAccountName(user) : nullptr;
   }
   ModResult check_exemption(User* user, Channel* channel, const std::string& name) {
     return exemptions_.Check(user, channel, name);
@@ -56,6 +59,7 @@ class ServerModule : public Module, public Timer {
   static const std::string& user_name(const User& user) { return user.ident; }
   static bool is_service(const User& user) { return user.server->IsULine(); }
 
+  static bool has_accounts() { return GetAccountExtItem() != nullptr; }
   static const std::string* account_of(User* user) {
     const AccountExtItem* const accounts = GetAccountExtItem();
     return accounts != nullptr ? accounts->get(user) : nullptr;

@@ -3,7 +3,7 @@
 #include <random>
 
 #include <fmt/core.h>
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "module/gatehouse.h"
 #include "support/redis_server.h"
@@ -91,6 +91,33 @@ TEST(Gate, NewSettingsApplyAtOnceAndUnchangedOnesKeepTheFloodCounts) {
   EXPECT_EQ(house.say("bob", line), "That line has been said before. You are muted for 1m.");
 }
 
+TEST(Gate, APardonClearsTheFloodCounts) {
+  const Scratch folder;
+  Gatehouse house(folder.path("store.db"), "preset = 'gentle'");
+  const std::string line = "a line of more than twenty characters";
+  const std::string muted = "You keep sending that line. You are muted for 30s.";
+  for (const std::string_view answer : {passes, passes, std::string_view(muted)}) {
+    EXPECT_EQ(house.say("ann", line), answer);
+  }
+  house.drain();
+  store::open_store(folder.path("store.db"), Rules::chat)
+      ->update_standing("#room", "ann@host", [&](moderation::Standing& standing) {
+        moderation::pardon(standing, house.now.date);
+      });
+  for (const std::string_view answer : {passes, passes, std::string_view(muted)}) {
+    EXPECT_EQ(house.say("ann", line), answer);
+  }
+}
+
+TEST(Gate, TellsOfExemptEntriesThatMatchNobody) {
+  Gatehouse house("memory", "exempt = ['*!*@staff.example']\n[channels.'#a']\nexempt = ['ubottu']");
+  house.gate.check_exempt(true);
+  EXPECT_THAT(house.gate.alarm().take_notices(), testing::IsEmpty());
+  house.gate.check_exempt(false);
+  EXPECT_THAT(house.gate.alarm().take_notices(),
+              testing::ElementsAre(testing::HasSubstr("ubottu")));
+}
+
 TEST(Gate, OtherRulesOnTheSameFileAreRefusedAndTheOldOnesStay) {
   const Scratch folder;
   Gatehouse house(folder.path("store.db"));
@@ -105,12 +132,14 @@ TEST(Gate, AQuietChannelSeesAnotherProcessAtOnce) {
   Gatehouse two(folder.path("store.db"));
   two.now = one.now;
   EXPECT_EQ(one.say("ann", "first"), passes);
+  one.drain();
   EXPECT_EQ(two.say("bob", "first"), first_mute);
   two.drain();
   EXPECT_EQ(one.say("bob", "second"), "You are muted for another 4s.");
 
   one.make_busy();
   EXPECT_EQ(two.say("ann", "third"), passes);
+  two.drain();
   one.pass(2 * plugin::Mirror::burst * plugin::Mirror::pace);
   EXPECT_EQ(one.say("cat", "third"), first_mute);
 }
@@ -121,6 +150,7 @@ TEST(Gate, ABusyChannelSeesAnotherProcessWithinTheMirrorsLifetime) {
   Gatehouse two(folder.path("store.db"));
   one.make_busy();
   EXPECT_EQ(two.say("ann", "elsewhere"), passes);
+  two.drain();
   one.pass(plugin::Mirror::lifetime);
   one.make_busy();
   EXPECT_EQ(one.say("bob", "elsewhere"), first_mute);

@@ -139,16 +139,17 @@ TEST_F(InServer, HistoryAndMutesSurviveAReloadAndAnUnload) {
   EXPECT_EQ(refusal(cat, "naïve Paris"), repeat);
 }
 
-TEST_F(InServer, WithTheStoreLockedLinesAreDeliveredAndItStillReloads) {
+TEST_F(InServer, WithTheStoreLockedLinesAreJudgedAndItStillReloads) {
   become_oper(op);
   EXPECT_EQ(refusal(ann, "before"), "");
-  module.write_tag(module.store(), "100ms");
+  module.write_tag(module.store(), "2000ms");
   rehash(op);
   {
     const StoreLock lock(module.store());
     EXPECT_EQ(refusal(ann, "under the lock"), "");
     EXPECT_TRUE(has(bob.sync(), "under the lock"));
-    op.expect("unsaid is delivering lines unjudged");
+    EXPECT_EQ(refusal(cat, "under the lock"), repeat);
+    EXPECT_EQ(refusal(ann, "before"), repeat);
     op.send("RELOADMODULE unsaid");
     op.expect("was reloaded");
   }

@@ -20,7 +20,7 @@ class StoreTrouble : public testing::Test {
     wait_until(
         [&] {
           house.pass(1s);
-          house.gate.tick(house.now.instant);
+          house.gate.tick(house.now);
           for (const std::string& notice : house.gate.alarm().take_notices()) told += notice + "\n";
           return told.find(text) != std::string::npos;
         },
@@ -32,21 +32,54 @@ class StoreTrouble : public testing::Test {
   std::string path = folder.path("store.db");
 };
 
-TEST_F(StoreTrouble, ALockedStoreLetsLinesPassAndRemembersThemLater) {
+TEST_F(StoreTrouble, LinesAreJudgedWhileTheFileIsLockedAndWrittenLater) {
   Gatehouse house(path);
   EXPECT_EQ(house.say("ann", "before"), passes);
-  house.gate.configure(house.setup("", "20ms"));
+  house.drain();
   {
     const StoreLock lock(path);
-    EXPECT_EQ(house.say("bob", "first under the lock"), passes);
-    EXPECT_EQ(house.say("bob", "before"), passes);
-    EXPECT_EQ(house.say("bob", "last under the lock"), passes);
-    await_notice(house, "another process has kept the store locked");
+    EXPECT_EQ(house.say("bob", "under the lock"), passes);
+    EXPECT_EQ(house.say("bob", "before"), first_mute);
+    EXPECT_EQ(house.say("bob", "while muted"), "You are muted for another 4s.");
+    EXPECT_EQ(house.say("cat", "under the lock"), first_mute);
+    EXPECT_EQ(await_notice(house, "keeps the store locked").find("unjudged"), std::string::npos);
+    house.pass(10s);
+    EXPECT_EQ(house.say("eve", "under the lock"), first_mute);
   }
-  await_notice(house, "unsaid is judging again, after 3 lines delivered unjudged");
+  await_notice(house, "no longer locked");
+  house.drain();
+  EXPECT_EQ(store::open_store(path, Rules::chat)->standing("#room", "bob@host").strikes, 1);
+  Gatehouse later(path);
+  EXPECT_EQ(later.say("fay", "under the lock"), first_mute);
+  EXPECT_EQ(later.say("gus", "while muted"), passes);
+}
+
+TEST_F(StoreTrouble, ADeletedFileIsReportedAndARehashStartsANewOne) {
+  Gatehouse house(path);
+  EXPECT_EQ(house.say("ann", "before"), passes);
+  house.drain();
+  for (const char* const end : {"", "-wal", "-shm"}) std::filesystem::remove(path + end);
+  await_notice(house, "rehash to open the store anew");
+
   house.gate.configure(house.setup(""));
-  EXPECT_EQ(house.say("bob", "first under the lock"), first_mute);
-  EXPECT_EQ(house.say("cat", "last under the lock"), first_mute);
+  EXPECT_EQ(house.say("ann", "after"), passes);
+  house.drain();
+  EXPECT_EQ(Gatehouse(path).say("bob", "after"), first_mute);
+}
+
+TEST_F(StoreTrouble, ExpiredLinesGoFromChannelsThatAreClosed) {
+  Gatehouse house(path, "remember = '1s'");
+  house.now.date -= 1h;
+  for (int i = 0; i < 50; ++i) {
+    const std::string channel = "#" + std::to_string(i);
+    EXPECT_FALSE(
+        house.gate.judge(house.gate.open(channel), Gatehouse::person("ann"), "hi", house.now));
+    house.gate.close(channel);
+  }
+  house.drain();
+  store::Database file(path);
+  wait_until([&] { return file.number("SELECT count(*) FROM lines") == 0; },
+             [] { return "the lines to be freed"; });
 }
 
 TEST_F(StoreTrouble, ABusyChannelNeedsNoAnswerFromTheStore) {
