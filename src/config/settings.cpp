@@ -24,6 +24,17 @@ moderation::Policy Settings::policy_for(std::string_view name) const {
   return policy;
 }
 
+std::function<std::optional<Seconds>(std::string_view)> Settings::remember_by_channel() const {
+  moderation::Policy usual;
+  for (const auto& change : everywhere.changes) change(usual);
+  std::map<std::string, std::optional<Seconds>, std::less<>> particular;
+  for (const auto& [key, own] : channels) particular[key] = policy_for(key).remember;
+  return [remember = usual.remember, particular = std::move(particular)](std::string_view key) {
+    const auto found = particular.find(key);
+    return found == particular.end() ? remember : found->second;
+  };
+}
+
 std::string channel_key(std::string_view name) {
   return text::lower_ascii(name);
 }

@@ -44,6 +44,9 @@ struct Settings {
 
   /// A channel's preset, then the settings for all channels, then its own.
   moderation::Policy policy_for(std::string_view name) const;
+
+  /// Gives the `remember` of any channel by its key. It holds a copy of all that it needs.
+  std::function<std::optional<Seconds>(std::string_view)> remember_by_channel() const;
 };
 
 /// The most bytes in a channel's name.

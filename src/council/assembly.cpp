@@ -152,6 +152,10 @@ void Assembly::decide(Motion motion, const Tally& tally, Instant now) {
 void Assembly::adopt(const Subject& subject, const Dossier& dossier) {
   // Around a vote, even good members differ for a moment. If we are behind, it will show again.
   if (floor_.is_voting_on(subject) || record_.is_fresh(subject)) return;
+  // Only a pardon takes all the strikes away, so this member has missed one.
+  if (dossier.standing.strikes == 0 && record_.dossier(subject).standing.strikes > 0) {
+    business_.pardons.push_back(subject);
+  }
   record_.replace(subject, dossier);
 }
 

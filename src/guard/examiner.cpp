@@ -68,9 +68,13 @@ Reading Examiner::read(std::string_view text) {
 }
 
 moderation::Reason Examiner::assess(const irc::User& author, const Reading& reading,
-                                    Verdict history) {
+                                    Verdict history, moderation::LiveTime pardoned_at) {
   if (!screen_->must_assess(history)) return moderation::Reason::unsaid;
-  return screen_->assess({person_of(author), is_exempt(author), reading.line, history},
+  return screen_->assess({.author = person_of(author),
+                          .exempt = is_exempt(author),
+                          .line = reading.line,
+                          .history = history,
+                          .pardoned_at = pardoned_at},
                          reading.wording);
 }
 

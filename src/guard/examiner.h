@@ -44,8 +44,9 @@ class Examiner {
   /// The normalised form of the line that was read last.
   std::string_view normalised() const { return batch_.normalised(0); }
 
-  /// Decides on a line, given what the history said of it.
-  moderation::Reason assess(const irc::User& author, const Reading& reading, Verdict history);
+  /// Decides on a line, given what the history said of it and when its author was last pardoned.
+  moderation::Reason assess(const irc::User& author, const Reading& reading, Verdict history,
+                            moderation::LiveTime pardoned_at);
 
   /// What `assess` would say to a newcomer. It records nothing.
   moderation::Reason rehearse(const Reading& reading);

@@ -15,8 +15,13 @@ using namespace std::chrono_literals;
 /// While the store fails, one attempt in this time keeps a locked one from stalling the bot.
 constexpr auto store_retry = 5s;
 
-/// Also the longest that the bot sleeps, so that it sees if the system's clock is set.
+/// For the bot's own channels.
 constexpr auto sweep_interval = 10s;
+
+/// For the rest of the store, and while a sweep of that is under way. The first is also the longest
+/// that the bot sleeps, so that it sees if the system's clock is set.
+constexpr std::chrono::milliseconds store_sweep_interval = 1s;
+constexpr std::chrono::milliseconds store_sweep_pause = 50ms;
 
 /// In a flood, lines are gathered for a moment. A commit writes each page that it touches once, so
 /// a large one costs little more than a small one.
@@ -40,7 +45,9 @@ Guard::Guard(Setup setup, store::Store& store, irc::Now now)
       client_settings_(std::move(setup.client)),
       reread_(std::move(setup.reread)),
       next_sweep_(now.instant + sweep_interval),
-      next_deadline_(next_sweep_) {
+      next_store_sweep_(now.instant + store_sweep_interval),
+      next_deadline_(next_store_sweep_) {
+  set_retention();
   for (const irc::WantedChannel& channel : client_settings_.channels) {
     rooms_.emplace_back(context_, channel.name);
   }
@@ -94,6 +101,7 @@ void Guard::receive(std::string_view bytes, irc::Now now) {
 void Guard::tick(irc::Now now) {
   context_.now = now;
   if (now.instant >= next_sweep_) sweep();
+  if (now.instant >= next_store_sweep_) sweep_store();
   act();
 }
 
@@ -171,12 +179,7 @@ void Guard::commit(const std::function<void()>& work) {
     });
   } catch (const store::StoreError& error) {
     undo();
-    if (!store_failure_) {
-      context_.output.log.push_back(
-          fmt::format("the store has failed, so nobody is muted until it works: {}", error.what()));
-    }
-    store_failure_ = error.what();
-    next_attempt_ = context_.now.instant + store_retry;
+    note_store_failure(error);
     throw;
   } catch (...) {
     undo();
@@ -190,8 +193,18 @@ void Guard::commit(const std::function<void()>& work) {
   for (Room& each : rooms_) each.saved();
 }
 
+void Guard::note_store_failure(const store::StoreError& error) {
+  if (!store_failure_) {
+    context_.output.log.push_back(
+        fmt::format("the store has failed, so nobody is muted until it works: {}", error.what()));
+  }
+  store_failure_ = error.what();
+  next_attempt_ = context_.now.instant + store_retry;
+}
+
 void Guard::reload() {
   context_.settings = reread_();
+  set_retention();
   for (Room& each : rooms_) each.configure();
   if (delegate_) delegate_->configure();
 }
@@ -248,7 +261,7 @@ void Guard::act() {
   }
   for (irc::Event& event : events) handle(std::move(event));
 
-  next_deadline_ = std::min(next_sweep_, settle_by_);
+  next_deadline_ = std::min({next_sweep_, next_store_sweep_, settle_by_});
   if (council() != nullptr) next_deadline_ = std::min(next_deadline_, council()->next_deadline());
   for (Room& each : rooms_)
     next_deadline_ = std::min(next_deadline_, each.warden().next_deadline());
@@ -280,6 +293,30 @@ void Guard::sweep() {
       return;  // commit has reported it.
     }
   }
+}
+
+void Guard::sweep_store() {
+  next_store_sweep_ = context_.now.instant + store_sweep_interval;
+  if (store_failure_) return;
+  try {
+    if (context_.dry_run()) context_.rehearsal->sweep(context_.time());
+    if (context_.store.sweep(context_.time())) {
+      next_store_sweep_ = context_.now.instant + store_sweep_pause;
+    }
+  } catch (const store::StoreGone& error) {
+    note_store_failure(error);
+  } catch (const store::StoreError& error) {
+    // Judging goes on, as the trouble may be in a channel or a shard that is not the bot's.
+    if (std::exchange(sweep_failure_, error.what()) != error.what()) {
+      context_.output.log.push_back("cannot free expired lines for now: " + sweep_failure_);
+    }
+  }
+}
+
+void Guard::set_retention() {
+  const store::Retention retention{store::Writer::bot, context_.settings.remember_by_channel()};
+  context_.store.set_retention(retention);
+  if (context_.dry_run()) context_.rehearsal->set_retention(retention);
 }
 
 }  // namespace unsaid::guard

@@ -76,12 +76,15 @@ class Guard {
 
  private:
   void handle(irc::Event event);
+  void note_store_failure(const store::StoreError& error);
   bool needs_saving() const;
   void settle();
   void settle_soon();
   void act();
   bool send_modes();
   void sweep();
+  void sweep_store();
+  void set_retention();
 
   Context context_;
   std::string server_;
@@ -96,6 +99,8 @@ class Guard {
   irc::Instant gather_until_ = irc::never;
   irc::Instant settle_by_ = irc::never;
   irc::Instant next_sweep_;
+  irc::Instant next_store_sweep_;
+  std::string sweep_failure_;  // The last that was logged.
   irc::Instant next_deadline_;
   std::size_t next_room_ = 0;  // They take turns to send.
 };

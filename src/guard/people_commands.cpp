@@ -215,7 +215,6 @@ Rows pardon(const Call& call) {
   Rows rows;
   call.guard.commit([&] {
     call.room().unmute(subject.person, subject.member);
-    call.context().standings().set_standing(call.room().key(), subject.person, {});
     call.room().forgive(subject.person);
     rows.push_back(done(call, subject, "pardoned"));
   });

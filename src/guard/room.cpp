@@ -109,24 +109,46 @@ void Room::lose_members() {
 
 void Room::judge() {
   for (const std::string& person : released_) end_standing_mute(person);
+  for (const std::string& person : pardoned_) forgive(person);
   // Unlike lines, these are tried again after a commit that fails.
   if (!released_.empty()) effects_.emplace_back([this] { released_.clear(); });
+  if (!pardoned_.empty()) effects_.emplace_back([this] { pardoned_.clear(); });
   if (heard_.empty()) return;
   std::vector<Line> lines(heard_.size());
   std::ranges::transform(heard_, lines.begin(),
                          [](const Heard& each) { return each.reading.line; });
   std::vector<Verdict> verdicts(lines.size());
   examiner_.history().record(lines, verdicts);
+  const std::vector<moderation::LiveTime> pardons = last_pardons();
 
   for (std::size_t i = 0; i < heard_.size(); ++i) {
     auto& [said, reading, seen, reason] = heard_[i];
-    reason = examiner_.assess(said.author, reading, verdicts[i]);
+    reason = examiner_.assess(said.author, reading, verdicts[i], pardons[i]);
     const bool blocked = moderation::verdict_of(reason) == Verdict::block;
     ++lines_judged_;
     if (blocked) ++lines_blocked_;
     const std::string outcome = blocked ? punish(said, reason) : "";
     if (context_.watched) report(said, reason, outcome);
   }
+}
+
+/// When the author of each heard line was last pardoned. Another process may have done it, so this
+/// asks the store, in one round trip.
+std::vector<moderation::LiveTime> Room::last_pardons() {
+  std::vector<moderation::LiveTime> times(heard_.size());
+  if (examiner_.policy().strike_on != moderation::Offence::flood) return times;
+  std::vector<std::string> people(heard_.size());
+  std::vector<store::Submission> queries(heard_.size());
+  std::vector<store::Submission*> group(heard_.size());
+  for (std::size_t i = 0; i < heard_.size(); ++i) {
+    people[i] = person_of(heard_[i].said.author);
+    queries[i] = {.channel = key_, .person = people[i], .line = heard_[i].reading.line};
+    group[i] = &queries[i];
+  }
+  context_.standings().desk().look_up(group);
+  std::ranges::transform(queries, times.begin(),
+                         [](const store::Submission& each) { return each.standing.pardoned_at; });
+  return times;
 }
 
 void Room::note_ended_mutes() {
@@ -194,8 +216,8 @@ std::string Room::own_nick() const {
 }
 
 bool Room::needs_saving() const {
-  return !heard_.empty() || !actions_.empty() || !released_.empty() || !effects_.empty() ||
-         book_.needs_saving();
+  return !heard_.empty() || !actions_.empty() || !released_.empty() || !pardoned_.empty() ||
+         !effects_.empty() || book_.needs_saving();
 }
 
 void Room::save() {

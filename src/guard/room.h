@@ -83,7 +83,7 @@ class Room {
   /// any.
   bool unmute(std::string_view person, const irc::User* member);
 
-  /// Drops a person's offences, so that they count as a bystander again.
+  /// Clears a person's standing, flood counts and offences, so that they are a bystander again.
   void forgive(std::string_view person);
 
   /// Adds to the record of who did what.
@@ -122,6 +122,7 @@ class Room {
   void warn(const irc::Said& said, moderation::Reason reason);
   std::string impose(const irc::Said& said, Time until, Seconds duration, moderation::Reason reason,
                      std::optional<Mandate> mandate = std::nullopt);
+  std::vector<moderation::LiveTime> last_pardons();
   void check_exempt_nicknames();
   void note_ended_mutes();
   bool is_covered(const irc::User& user) const;
@@ -147,6 +148,7 @@ class Room {
   std::vector<Heard> heard_;
   std::vector<store::Action> actions_;
   std::vector<std::string> released_;  // People whose mute somebody else has ended.
+  std::vector<std::string> pardoned_;  // By a council.
   std::vector<std::function<void()>> effects_;
 };
 

@@ -55,8 +55,7 @@ void Room::follow_renames(irc::User& author, irc::Instant since) const {
 
 void Room::grant_pardon(const std::string& person) {
   book_.end_at(person, context_.time());
-  released_.push_back(person);
-  forgive(person);
+  pardoned_.push_back(person);
   record(council_name, "pardoned " + person);
 }
 

@@ -139,6 +139,9 @@ bool Room::unmute(std::string_view person, const irc::User* member) {
 }
 
 void Room::forgive(std::string_view person) {
+  context_.standings().update_standing(key_, person, [&](moderation::Standing& standing) {
+    moderation::pardon(standing, context_.now.date);
+  });
   std::erase_if(offences_, [&](const Offence& each) { return person_of(each.author) == person; });
 }
 

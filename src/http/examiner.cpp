@@ -33,7 +33,7 @@ Check Examiner::read(Channel& channel, const Fields& fields, Time now) {
   }
   rulebook.nicknames.share_names(nobody_);
   check.line.time = now;
-  if (!fields.id.empty()) check.ticket = ticket_of(channel, fields, check.line);
+  if (!fields.id.empty()) identify(fields, check);
   return check;
 }
 
@@ -59,14 +59,18 @@ Line Examiner::fingerprint(const Rulebook& rulebook, std::string_view text) {
   return batch_.run(rulebook.nicknames, fingerprinter_).front();
 }
 
-// It is made from the fingerprint, not the text. Otherwise an edit that only mended a capital would
-// be a repeat of the line that it replaces. Servers that share a store must agree on it.
-Fingerprint Examiner::ticket_of(const Channel& channel, const Fields& fields, const Line& line) {
+// Stores hold both hashes, so all servers and releases must agree on them. The ticket is made from
+// the line's fingerprint, so that an edit that only mends a capital gets the first answer.
+void Examiner::identify(const Fields& fields, Check& check) {
+  const std::string& channel = check.channel->key;
   // Clang cannot link fmt::format_to to an fmt 9 that GCC built.
-  return fingerprinter_(fmt::format("{}:{}{}:{}{}:{}{:016x}{:016x}{}", channel.key.size(),
-                                    channel.key, fields.author.size(), fields.author,
-                                    fields.id.size(), fields.id, line.as_said.high,
-                                    line.as_said.low, fields.text.empty() ? " no text" : ""));
+  const std::string message =
+      fmt::format("{}:{}{}:{}{}:{}", channel.size(), channel, fields.author.size(), fields.author,
+                  fields.id.size(), fields.id);
+  check.message = std::max<std::uint64_t>(fingerprinter_(message).low, 1);
+  const Fingerprint said = check.line.as_said;
+  check.ticket = fingerprinter_(fmt::format("{}{:016x}{:016x}{}", message, said.high, said.low,
+                                            check.has_text ? "" : " no text"));
 }
 
 }  // namespace unsaid::http

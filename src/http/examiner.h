@@ -22,6 +22,7 @@ struct Check {
   Line line;
   moderation::Wording wording;
   std::optional<Fingerprint> ticket;  ///< The same for a retry, and another for an edit.
+  std::uint64_t message = 0;  ///< The same for a retry and for an edit. Zero if there is no id.
 
   /// What the policy says of the line if the history knows it. It is asked only once, since asking
   /// counts towards a flood.
@@ -43,7 +44,7 @@ class Examiner {
   std::vector<std::string> share_nicknames(Rulebook& rulebook, const Fields& fields);
 
   Line fingerprint(const Rulebook& rulebook, std::string_view text);
-  Fingerprint ticket_of(const Channel& channel, const Fields& fields, const Line& line);
+  void identify(const Fields& fields, Check& check);
 
   Rules rules_;
   r9k::Fingerprinter fingerprinter_;

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 
 namespace unsaid::http {
 namespace {
@@ -34,7 +33,8 @@ Case case_of(store::Store& store, Check& check) {
            .person = check.author,
            .line = check.line,
            .ticket = check.ticket,
-           .retry_window = retry_window}};
+           .retry_window = retry_window,
+           .message = check.message}};
 }
 
 bool is_muted(const Check& check, const Standing& standing) {
@@ -46,20 +46,24 @@ void show_standing(Check& check, const Standing& standing) {
   if (is_muted(check, standing)) check.answer.mute_left = standing.muted_until - check.line.time;
 }
 
-Reason reason_for(Check& check, Verdict history) {
+Reason reason_for(Check& check, Verdict history, const Standing& standing) {
   moderation::Screen& screen = check.channel->rulebook->screen;
   if (!screen.must_assess(history)) return Reason::unsaid;
   if (!check.if_repeat) {
-    check.if_repeat = screen.assess(
-        {check.author, check.exempt, check.channel->salted(check.line), Verdict::block},
-        check.wording);
+    check.if_repeat = screen.assess({.author = check.author,
+                                     .exempt = check.exempt,
+                                     .line = check.channel->salted(check.line),
+                                     .history = Verdict::block,
+                                     .message = check.message,
+                                     .pardoned_at = standing.pardoned_at},
+                                    check.wording);
   }
   return history == Verdict::keep ? Reason::unsaid : *check.if_repeat;
 }
 
 /// Answers a line that the history has judged, and counts any strike in `standing`.
 void answer(Check& check, Verdict history, Standing& standing) {
-  check.answer = {reason_for(check, history)};
+  check.answer = {reason_for(check, history, standing)};
   if (check.answer.verdict() == Verdict::block) {
     check.answer.sanction = strike(check.channel->policy(), standing, check.line.time).kind;
   }
@@ -130,19 +134,28 @@ class Pass {
       each.admitted = !each.done && each.check->has_text &&
                       (receipt || !is_muted(*each.check, each.person->standing));
       if (!each.admitted || !some_speak_twice) continue;
-      const bool said_here = !note_said(*each.check);
-      const Verdict peeked = each.submission.wants_peek ? each.submission.verdict : Verdict::keep;
-      const Verdict fresh = said_here ? Verdict::block : peeked;
+      const Verdict fresh = foresee(each);
       answer(*each.check, receipt ? receipt->history : fresh, each.person->standing);
     }
   }
 
-  /// Says whether the line is new to this pass.
-  bool note_said(const Check& check) {
-    const Line line = check.channel->salted(check.line);
-    const bool is_new = !said_.contains(line.as_said) && !said_.contains(line.without_nicknames);
-    said_.insert({line.as_said, line.without_nicknames});
-    return is_new;
+  /// What the history will say of a line once it has this pass's earlier lines. Notes the line.
+  Verdict foresee(const Case& each) {
+    const Submission& submission = each.submission;
+    const Line line = each.check->channel->salted(submission.line);
+    bool known = submission.wants_peek && submission.verdict == Verdict::block;
+    bool own_text = submission.wants_peek && submission.own_text;
+    for (const Fingerprint form : {line.as_said, line.without_nicknames}) {
+      const auto earlier = said_.find(form);
+      if (earlier == said_.end()) continue;
+      known = true;
+      own_text = own_text || (submission.message != 0 && earlier->second == submission.message);
+    }
+    const bool kept = own_text || !known;
+    for (const Fingerprint form : {line.as_said, line.without_nicknames}) {
+      said_.emplace(form, kept ? submission.message : 0);
+    }
+    return kept ? Verdict::keep : Verdict::block;
   }
 
   void settle() {
@@ -184,7 +197,8 @@ class Pass {
   store::Desk& desk_;
   std::vector<Case>& cases_;
   boost::unordered_flat_map<Key, Person, KeyHash> people_;
-  boost::unordered_flat_set<Fingerprint, r9k::KeyedHash> said_;
+  /// Each form in this pass, with the message that was kept for saying it first, or else 0.
+  boost::unordered_flat_map<Fingerprint, std::uint64_t, r9k::KeyedHash> said_;
   std::vector<Submission*> group_;
 };
 

@@ -14,7 +14,9 @@ Moderator::Moderator(const config::Settings& settings, store::Store& store, Log 
     : store_(store),
       channels_(settings),
       examiner_(settings.rules, store.secret()),
-      watch_(store, std::move(log)) {}
+      watch_(store, std::move(log)) {
+  store.set_retention({store::Writer::serve, settings.remember_by_channel()});
+}
 
 bool Moderator::carry_out(Agenda& agenda) {
   if (agenda.size() == 0 && !agenda.probe) return true;
@@ -37,9 +39,10 @@ void Moderator::work_through(Agenda& agenda) {
   for (const Check& each : agenda.pardons) {
     moderation::Standing before;
     store_.update_standing(each.channel->key, each.author, [&](moderation::Standing& standing) {
-      before = std::exchange(standing, {});
+      before = standing;
+      moderation::pardon(standing, each.line.time);
     });
-    agenda.pardoned.push_back(before != moderation::Standing{});
+    agenda.pardoned.push_back(before.has_record());
   }
   peek(store_, agenda.peeks);
   judge(store_, agenda.checks);

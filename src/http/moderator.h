@@ -44,6 +44,9 @@ class Moderator {
   /// Fills in the results, in one commit. False if the store failed, and then they mean nothing.
   bool carry_out(Agenda& agenda);
 
+  /// Frees some of what has expired in any channel. True if there is more to do at once.
+  bool sweep_store(Time now) { return watch_.sweep(now); }
+
   bool is_troubled() const { return watch_.is_troubled(); }
   std::vector<Metric> metrics() const;
 

@@ -13,6 +13,10 @@
 namespace unsaid::http {
 namespace {
 
+Time wall_time() {
+  return std::chrono::floor<Seconds>(std::chrono::system_clock::now());
+}
+
 /// Makes sure that connections leave descriptors for the store, and returns how many there may be.
 std::size_t make_room_for(std::size_t connections) {
   constexpr rlim_t spare = 160;  // Also for the connections that are being turned away.
@@ -38,9 +42,10 @@ void serve(const config::Settings& settings, const std::string& store_address, A
   store->allow_background_work();
   Moderator moderator(settings, *store, io::tell_user);
   Server server(std::move(access), limits, [&](std::span<Exchange> round, const Traffic& traffic) {
-    answer_round(moderator, round, traffic,
-                 std::chrono::floor<Seconds>(std::chrono::system_clock::now()));
+    answer_round(moderator, round, traffic, wall_time());
   });
+  server.repeat(
+      [&] { return std::chrono::milliseconds(moderator.sweep_store(wall_time()) ? 50 : 1000); });
   server.finish_on_signals();
   io::tell_user("listening on " + server.url());
   server.run();

@@ -91,6 +91,13 @@ class Server::Loop {
     });
   }
 
+  void repeat(std::function<std::chrono::milliseconds()> task, std::chrono::milliseconds pause) {
+    task_timer_.expires_after(pause);
+    task_timer_.async_wait([this, task = std::move(task)](const error_code& error) {
+      if (!error) repeat(task, task());
+    });
+  }
+
   asio::io_context context{1};
   std::string url;
 
@@ -244,6 +251,7 @@ class Server::Loop {
   Traffic traffic_;
   tcp::acceptor acceptor_{context};
   asio::steady_timer timer_{context};
+  asio::steady_timer task_timer_{context};
   std::optional<asio::signal_set> signals_;
   std::list<Link> connections_;
   std::vector<Link> gathered_;
@@ -262,6 +270,10 @@ const std::string& Server::url() const {
 
 void Server::finish_on_signals() {
   loop_->finish_on_signals();
+}
+
+void Server::repeat(std::function<std::chrono::milliseconds()> task) {
+  loop_->repeat(std::move(task), {});
 }
 
 void Server::run() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <span>
@@ -32,6 +33,10 @@ class Server {
   /// From now on SIGTERM or SIGINT makes it stop listening, and finish the requests in hand. A
   /// second one is like `stop`.
   void finish_on_signals();
+
+  /// Runs `task` between rounds, whether or not there are requests: first at once, and then after
+  /// each pause that it returns. A server has at most one such task.
+  void repeat(std::function<std::chrono::milliseconds()> task);
 
   void run();
 

@@ -127,6 +127,7 @@ TEST_F(CouncilOfFour, APardonTakesTwoOperatorsAndHoldsForAll) {
   chamber.start(4);
   chamber.pass(5s);
   expect_strikes(0);
+  EXPECT_EQ(chamber.member(4).done.pardons.size(), 1);
   strike();
   expect_strikes(1);
 }

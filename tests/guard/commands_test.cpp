@@ -61,6 +61,30 @@ TEST(Commands, MuteUnmuteAndPardonAreOnTheRecord) {
   )");
 }
 
+TEST(Commands, APardonClearsTheFloodCountsWhoeverGivesIt) {
+  Stage stage("preset = 'gentle'");
+  const auto flood = [&] {
+    stage.play(R"(
+      : bob is anybody there to help me
+      : bob is anybody there to help me
+      : bob is anybody there to help me
+      < MODE #room +b m:*!bob@bob.host
+      ~
+      < NOTICE bob :You are muted in #room for 30s: you keep sending that line.
+    )");
+  };
+  flood();
+  stage.run("$ pardon #room bob\n~");
+  flood();
+  stage.run("@ ann pardon #room bob\n~");
+  flood();
+  stage.run("+ 30\n~");
+  store::open_store(stage.store_path(), Rules::chat)
+      ->update_standing("#room", "bob@bob.host",
+                        [](moderation::Standing& standing) { moderation::pardon(standing, {}); });
+  flood();
+}
+
 TEST(Commands, ChangesSurviveARestartUntilTheyAreUndone) {
   Stage stage;
   stage.run("$ allow #room Good morning!\n$ exempt #room cat\n$ pause #other");

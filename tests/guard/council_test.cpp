@@ -346,5 +346,30 @@ TEST(Council, AnyOperatorCanLiftAMuteButItTakesTwoToClearStrikes) {
   hall.play(first_mute.substr(first_mute.find(": bob")));
 }
 
+TEST(Council, APardonClearsTheFloodCountsOfAllMembers) {
+  Hall hall(with([](moderation::Policy& policy) {
+    policy.strike_on = moderation::Offence::flood;
+    policy.short_copies = 2;
+  }));
+  constexpr std::string_view flood = R"(
+    : bob hello
+    : bob hello
+    < m2 MODE #room +b m:*!bob@bob.host
+    < m2 NOTICE bob :You are muted in #room for 4s: you keep sending that line.
+  )";
+  hall.play(flood);
+  hall.play(R"(
+    + 4
+    < m2 MODE #room -b m:*!bob@bob.host
+    $ 1 pardon #room bob
+    = #room: asked the council to pardon bob (bob@bob.host)
+    = the strikes go when the operators of 2 members ask for a pardon within an hour; 1 so far
+    $ 4 pardon #room bob
+    = #room: asked the council to pardon bob (bob@bob.host)
+    + 1
+  )");
+  hall.play(flood);
+}
+
 }  // namespace
 }  // namespace unsaid::guard

@@ -1,5 +1,7 @@
 // How mutes fare through crashes, other ops, full lists, raids and a failing store.
 
+#include <filesystem>
+
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -201,6 +203,13 @@ TEST(Mutes, ALiftByHandLastsThroughACommitThatFailsHalfWay) {
     = bob (bob@bob.host) in #room: 1 strike; not muted; the next strike mutes for 4h
     = last repeat, at 2030-01-01T00:00:00Z: again
   )");
+}
+
+TEST(Mutes, AStoreThatIsDeletedIsNoticedWithoutALine) {
+  Stage stage;
+  std::filesystem::remove(stage.store_path());
+  stage.play("+ 5");
+  EXPECT_EQ(stage.logged("the store has failed"), 1);
 }
 
 TEST_F(BobIsMuted, WhileTheStoreFailsNobodyIsMutedButMutesAreLifted) {

@@ -10,6 +10,6 @@ unsaid_test(http_threads THREADED
   LINK http_test_support)
 unsaid_test(http
   SOURCES openapi_test.cpp redis_test.cpp routes_test.cpp serve_test.cpp session_test.cpp
-    socket_owners_test.cpp
+    socket_owners_test.cpp every_store_test.cpp
   LINK http_test_support redis_test_support yaml-cpp)
 add_dependencies(http_test unsaid)

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <random>
-#include <set>
 #include <thread>
 
 #include <fmt/core.h>
@@ -80,17 +79,19 @@ class HookedStore final : public store::Store, private store::Desk {
   throw store::StoreError("the disk is on fire");
 }
 
-/// Judges one line at a time, with a set of texts.
+/// Judges one line at a time, with a map from each text to the message that said it first.
 struct Reference {
-  std::string check(const std::string& channel, const std::string& author, const std::string& text,
-                    const std::string& id, Time now) {
-    const std::string ticket = channel + author + text + id;
+  std::string check(const std::string& channel, const std::string& author,
+                    const std::string& mention, const std::string& text, const std::string& id,
+                    Time now) {
+    const std::string ticket = channel + author + mention + text + id;
     if (!id.empty() && answers.contains(ticket)) return answers[ticket];
     moderation::Standing& standing = standings[channel + author];
     std::string start = "keep new none";
     if (standing.is_muted(now)) {
       start = "block muted none";
-    } else if (!said.insert(channel + text).second) {
+    } else if (const auto [first, is_new] = said.emplace(channel + text, author + id);
+               !is_new && (id.empty() || first->second != author + id)) {
       const bool warned = strike({.warnings = 1}, standing, now).duration == 0s;
       start = warned ? "block repeat warning" : "block repeat mute";
     }
@@ -98,7 +99,7 @@ struct Reference {
                                          std::max(0s, standing.muted_until - now).count());
   }
 
-  std::set<std::string> said;
+  std::map<std::string, std::string> said;
   std::map<std::string, moderation::Standing> standings;
   std::map<std::string, std::string> answers;
 };
@@ -117,10 +118,12 @@ void expect_agreement(HookedStore& store, bool always_with_ids) {
     for (auto left = 1 + random() % 20; left > 0; --left) {
       const std::string channel = pick("#", 2);
       const std::string author = pick("a", 4) + std::to_string(round / 10);
-      const std::string text = pick("t", 20) + "x" + std::to_string(round / 4);
+      const std::string text = pick("t", round % 2 == 0 ? 20 : 3) + "x" + std::to_string(round / 4);
       const std::string id = always_with_ids || random() % 2 == 0 ? pick("i", 2) : "";
-      lines.push_back(line_json(author, text, id, channel));
-      expected.push_back(reference.check(channel, author, text, id, service.now));
+      const std::string mention = random() % 2 == 0 ? pick("@n", 2) + " " : "";
+      lines.push_back(line_json(author, mention + text, id, channel));
+      lines.back().insert(1, R"("nicks":["n0","n1"],)");
+      expected.push_back(reference.check(channel, author, mention, text, id, service.now));
     }
     http::Response response{http::Status::unavailable};
     while (response.status == http::Status::unavailable) {

@@ -9,6 +9,7 @@
 #include "http/limits.h"
 #include "http/running_server.h"
 #include "http/service.h"
+#include "store/database.h"
 #include "support/irc_server.h"
 
 namespace unsaid::test {
@@ -39,6 +40,17 @@ TEST_F(Serve, KeepsWhatItHasAnsweredThroughKillNine) {
   const RunningServer again({"--store", path});
   EXPECT_EQ(again.connect().post("/v1/batch", body).body, first);
   EXPECT_THAT(again.connect().post("/v1/check", line_json("cy", "hi")).body, HasSubstr("repeat"));
+}
+
+TEST_F(Serve, FreesTheExpiredLinesOfQuietChannelsWithoutTraffic) {
+  const RunningServer server({"--store", path, "--config", scratch.write("c", "remember = '1s'")});
+  const std::string body =
+      batch_json({line_json("ana", "hi", "", "#a"), line_json("ana", "hi", "", "#b")});
+  EXPECT_THAT(gists(server.connect().post("/v1/batch", body).body),
+              ElementsAre("keep new none 0 0", "keep new none 0 0"));
+  store::Database database(path);
+  wait_until([&] { return database.number("SELECT count(*) FROM lines") == 0; },
+             [] { return "the lines to be freed"; });
 }
 
 TEST_F(Serve, RacesFairlyOnOneFile) {
