@@ -34,8 +34,10 @@ class Decoder {
   virtual void finish(std::string_view rest) const = 0;
 };
 
-/// Both read any number of streams in a row, as `cat a.gz b.gz` makes.
+/// Each reads any number of streams in a row, as `cat a.gz b.gz` makes.
 std::unique_ptr<Decoder> gzip_decoder();
+std::unique_ptr<Decoder> bzip2_decoder();
+std::unique_ptr<Decoder> xz_decoder();  ///< Also for the lzma and lzip formats.
 std::unique_ptr<Decoder> zstd_decoder();
 
 /// From UTF-16 that starts with a BOM, to UTF-8 without one.

@@ -11,13 +11,32 @@ namespace {
 
 using namespace std::string_view_literals;
 
-bool is_gzip(std::string_view head) {
-  return head.starts_with("\x1F\x8B");
+using MakeDecoder = std::unique_ptr<Decoder> (*)();
+
+bool has_at(std::string_view head, std::size_t offset, std::string_view signature) {
+  return head.size() > offset && head.substr(offset).starts_with(signature);
 }
 
-bool is_zstd(std::string_view head) {
+/// The lzma format has no signature. It starts with settings, which are nearly always the same, and
+/// then has the text's size, which xz leaves unknown.
+bool is_lzma(std::string_view head) {
+  return head.starts_with("\x5D\0\0"sv) ||
+         (has_at(head, 1, "\0"sv) && has_at(head, 5, "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF"));
+}
+
+/// The decoder for a compressed stream, or null.
+MakeDecoder decompressor_for(std::string_view head) {
+  if (head.starts_with("\x1F\x8B")) return gzip_decoder;
   // pzstd starts with a skippable frame.
-  return head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("\x50\x2A\x4D\x18");
+  if (head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("\x50\x2A\x4D\x18")) {
+    return zstd_decoder;
+  }
+  // "BZh" could be text, so the mark of a block or of the end must follow.
+  if (head.starts_with("BZh") && (has_at(head, 4, "1AY&SY") || has_at(head, 4, "\x17rE8P\x90"))) {
+    return bzip2_decoder;
+  }
+  const bool is_xz = head.starts_with("\xFD\x37zXZ\0"sv) || head.starts_with("LZIP\x01");
+  return is_xz || is_lzma(head) ? xz_decoder : nullptr;
 }
 
 bool has_utf16_bom(std::string_view head) {
@@ -28,13 +47,12 @@ struct Refusal {
   std::string_view signature;
   std::size_t offset;
   std::string_view reason;
-  std::string_view start;  ///< Of the file, where the signature alone could be text.
 };
 
 constexpr std::string_view utf32_reason = "is UTF-32; pipe it through iconv -f UTF-32 -t UTF-8";
 constexpr std::array<Refusal, 8> refusals{{
-    {"\xFD\x37zXZ\0"sv, 0, "is compressed with xz; pipe it through xzcat"},
-    {"1AY&SY", 4, "is compressed with bzip2; pipe it through bzcat", "BZh"},
+    {"\x1F\x9D", 0, "is compressed with compress; pipe it through zcat"},
+    {"Rar!\x1A\x07", 0, "is a rar archive; unpack it first"},
     {"\x04\x22\x4D\x18", 0, "is compressed with lz4; pipe it through lz4cat"},
     {"PK\x03\x04", 0, "is a zip archive; unpack it first"},
     {"7z\xBC\xAF\x27\x1C", 0, "is a 7z archive; unpack it first"},
@@ -63,22 +81,19 @@ bool looks_wide(std::string_view head, std::size_t zero) {
 
 bool is_enough_to_sniff(std::string_view head) {
   if (head.size() >= head_limit || head.find('\n') != std::string_view::npos) return true;
-  return head.size() >= 4 && (is_gzip(head) || is_zstd(head) || has_utf16_bom(head));
+  return head.size() >= 4 && (decompressor_for(head) != nullptr || has_utf16_bom(head));
 }
 
 std::unique_ptr<Decoder> sniff_compression(std::string_view head, std::string_view /*name*/) {
-  if (is_gzip(head)) return gzip_decoder();
-  return is_zstd(head) ? zstd_decoder() : nullptr;
+  const MakeDecoder make = decompressor_for(head);
+  return make != nullptr ? make() : nullptr;
 }
 
 std::unique_ptr<Decoder> sniff_encoding(std::string_view head, std::string_view name) {
-  for (const auto& [signature, offset, reason, start] : refusals) {
-    if (head.starts_with(start) && head.size() > offset &&
-        head.substr(offset).starts_with(signature)) {
-      throw text::InputError(name, reason);
-    }
+  for (const auto& [signature, offset, reason] : refusals) {
+    if (has_at(head, offset, signature)) throw text::InputError(name, reason);
   }
-  if (is_gzip(head) || is_zstd(head)) {
+  if (decompressor_for(head) != nullptr) {
     throw text::InputError(name, "is compressed twice; unpack it once first");
   }
   if (has_utf16_bom(head)) return utf16_decoder();

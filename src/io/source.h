@@ -50,8 +50,8 @@ class Source {
 
 /// Opens a file of text, or stdin for "-". Throws InputError if it cannot.
 ///
-/// It undoes gzip or zstd, UTF-16 and CR line ends, all told by content. The first read throws
-/// InputError for any other packing or encoding that it knows.
+/// It undoes gzip, zstd, xz, lzma or bzip2, UTF-16 and CR line ends, all told by content. The first
+/// read throws InputError for any other packing or encoding that it knows.
 std::unique_ptr<Source> open_text(const std::string& path);
 
 /// All that is left of `source`. Throws InputError past `limit` bytes.

@@ -1,49 +1,50 @@
+#include <cstdint>
+#include <new>
 #include <string>
 #include <utility>
 
-#include <unicode/utf16.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include "io/decoder.h"
-#include "text/utf8.h"
 
 namespace unsaid::io {
 namespace {
 
+/// ICU turns half a surrogate pair, as programs that cut long messages leave, into U+FFFD.
 class Utf16Decoder final : public Decoder {
  public:
-  void decode(std::string_view& in, text::Buffer<char>& out) override {
-    if (!std::exchange(has_begun_, true)) {
-      is_big_endian_ = in.starts_with('\xFE');
-      in.remove_prefix(2);
-    }
-    std::string utf8;
-    while (in.size() >= 2) {
-      char32_t character = first_unit(in);
-      if (U16_IS_LEAD(character) && in.size() < 4) break;
-      in.remove_prefix(2);
-      if (U16_IS_LEAD(character) && U16_IS_TRAIL(first_unit(in))) {
-        character = static_cast<char32_t>(U16_GET_SUPPLEMENTARY(character, first_unit(in)));
-        in.remove_prefix(2);
-      }
-      // Programs that cut long messages leave half pairs behind. That spoils no other text.
-      text::append_character(utf8, U16_IS_SURROGATE(character) ? U'\uFFFD' : character);
-    }
-    out.append(utf8);
+  Utf16Decoder() {
+    UErrorCode status = U_ZERO_ERROR;
+    converter_.adoptInstead(ucnv_open("UTF-16", &status));
+    if (U_FAILURE(status) != 0) throw std::bad_alloc();
   }
 
-  void finish(std::string_view rest) const override {
-    if (!rest.empty()) throw Damage("the UTF-16 text is cut short inside a character");
+  void decode(std::string_view& in, text::Buffer<char>& out) override {
+    if (in.empty()) return;
+    // There is room for the units that were held over from the last call.
+    units_.resize(in.size() / 2 + 4);
+    char16_t* end = units_.data();
+    const char* next = in.data();
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_toUnicode(converter_.getAlias(), &end, units_.end(), &next, in.end(), nullptr, 0, &status);
+    if (U_FAILURE(status) != 0) throw Damage("the UTF-16 text is damaged");
+    in = {};
+    std::string utf8;
+    const auto count = static_cast<std::int32_t>(end - units_.data());
+    out.append(icu::UnicodeString(units_.data(), count).toUTF8String(utf8));
+  }
+
+  void finish(std::string_view /*rest*/) const override {
+    UErrorCode status = U_ZERO_ERROR;
+    if (ucnv_toUCountPending(converter_.getAlias(), &status) > 0) {
+      throw Damage("the UTF-16 text is cut short inside a character");
+    }
   }
 
  private:
-  char32_t first_unit(std::string_view bytes) const {
-    const char32_t first = static_cast<unsigned char>(bytes[0]);
-    const char32_t second = static_cast<unsigned char>(bytes[1]);
-    return is_big_endian_ ? first << 8 | second : second << 8 | first;
-  }
-
-  bool has_begun_ = false;
-  bool is_big_endian_ = false;
+  icu::LocalUConverterPointer converter_;
+  text::Buffer<char16_t> units_;
 };
 
 class CarriageReturnDecoder final : public Decoder {

@@ -9,6 +9,7 @@
 #include "io/chunk_reader.h"
 #include "io/descriptor.h"
 #include "support/files.h"
+#include "support/process.h"
 
 namespace unsaid::io {
 namespace {
@@ -29,6 +30,26 @@ std::string zstd(const std::string& text) {
   out.resize(ZSTD_compress(out.data(), out.size(), text.data(), text.size(), 1));
   return out;
 }
+
+std::string packed_by(std::vector<std::string> command, const std::string& text) {
+  const test::Outcome outcome = test::run(std::move(command), text);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  return outcome.out;
+}
+
+std::string xz(const std::string& text) {
+  return packed_by({"xz", "-0"}, text);
+}
+
+std::string lzma(const std::string& text) {
+  return packed_by({"xz", "-0", "--format=lzma"}, text);
+}
+
+std::string bzip2(const std::string& text) {
+  return packed_by({"bzip2", "-1"}, text);
+}
+
+constexpr std::array packers{gzip, zstd, xz, lzma, bzip2};
 
 std::string utf16(std::u16string_view units, bool big_endian) {
   std::string bytes;
@@ -82,15 +103,35 @@ TEST(Decoding, UnpacksStreamsInARow) {
   std::string text;
   for (std::size_t i = 0; i < 100'000; ++i) text += std::to_string(i * i) + "\n";
   EXPECT_TRUE(decode(text) == text);
-  for (const auto pack : {gzip, zstd}) {
+  for (const auto pack : packers) {
+    EXPECT_EQ(decode(pack("")), "");
     EXPECT_TRUE(decode(pack(text) + pack("") + pack("end")) == text + "end");
     EXPECT_THAT(decode(pack(pack("a\n"))), HasSubstr("compressed twice"));
   }
   EXPECT_EQ(decode(gzip("a\n") + "\0\0\0"s), "a\n");
 }
 
+TEST(Decoding, ReadsLzmaWithUnusualSettingsUpToTheLimitOfItsDictionary) {
+  for (const char* settings : {"--lzma1=lc=0,pb=0,dict=4KiB", "--lzma1=lc=4,dict=3MiB"}) {
+    EXPECT_EQ(decode(packed_by({"xz", "--format=lzma", settings}, "a\n")), "a\n") << settings;
+  }
+  std::string bytes = lzma("a\n");
+  EXPECT_EQ(decode(bytes.replace(1, 4, "\0\0\0\x08"sv)), "a\n");
+  EXPECT_THAT(decode(bytes.replace(1, 4, "\0\0\0\x0C"sv)), HasSubstr("limit of 128 MiB"));
+}
+
+TEST(Decoding, FindsAChangedByte) {
+  std::string text;
+  for (std::size_t i = 0; i < 1000; ++i) text += std::to_string(i * i) + "\n";
+  for (const auto pack : {gzip, xz, bzip2}) {
+    std::string bytes = pack(text);
+    bytes[bytes.size() / 2] ^= 1;
+    EXPECT_THAT(decode(bytes), HasSubstr(" data is "));
+  }
+}
+
 TEST(Decoding, DamageComesAfterTheLinesBeforeIt) {
-  for (const auto pack : {gzip, zstd}) {
+  for (const auto pack : packers) {
     const std::string whole = pack("a\nb\n");
     for (std::size_t size = 1; size < whole.size(); ++size) {
       EXPECT_THAT(decode(whole + whole.substr(0, size)),
@@ -113,11 +154,11 @@ TEST(Decoding, ReadsUtf16WithABom) {
 }
 
 TEST(Decoding, RefusesWhatItWouldMisread) {
-  EXPECT_THAT(decode("\xFD\x37zXZ\0\0"sv), HasSubstr("xzcat"));
-  EXPECT_THAT(decode("BZh91AY&SY"), HasSubstr("bzcat"));
+  EXPECT_THAT(decode("\x04\x22\x4D\x18"), HasSubstr("lz4cat"));
+  EXPECT_THAT(decode("\x1F\x9D\x90"), HasSubstr("zcat"));
   EXPECT_THAT(decode("PK\x03\x04"), HasSubstr("zip archive"));
   EXPECT_THAT(decode("\xFF\xFE\0\0a\0\0\0"sv), HasSubstr("is UTF-32"));
-  for (const auto text : {""sv, "BZh9\n"sv, "bo: 1AY&SY\n"sv, "a\0b\0c\n"sv, "\xFF"sv})
+  for (const auto text : {""sv, "BZh9\n"sv, "LZIP\n"sv, "]\n"sv, "\0\0\0\0\0\0\0\0\0\0\0\0\0\0a\n"sv, "bo: 1AY&SY\n"sv, "a\0b\0c\n"sv, "\xFF"sv})
     EXPECT_EQ(decode(text), text);
 }
 
@@ -127,7 +168,7 @@ TEST(Decoding, ACarriageReturnEndsALineOnlyWhereNoLineFeedDoes) {
 }
 
 TEST(Decoding, HoldsBackNoLineAndTakesAnInterruptionForNoDamage) {
-  for (const std::string& bytes : {"a\n"s, gzip("a\n") + "\x1F", zstd("a\n") + "("}) {
+  for (const std::string& bytes : {"a\n"s, gzip("a\n") + "\x1F", zstd("a\n") + "(", xz("a\n") + "\xFD", lzma("a\n") + "]", bzip2("a\n") + "B"}) {
     const Pipe pipe;
     EXPECT_EQ(pipe.trickle(bytes), "a\n");
     pipe.source->interrupt();
