@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 
 #include <fmt/core.h>
@@ -17,14 +18,28 @@ struct LearnArguments {
   std::optional<std::string> store;
 };
 
+/// Names the channels that the logs gave, so that a wrong one is noticed.
+std::string channel_list(const std::vector<std::string>& names) {
+  constexpr std::size_t most_shown = 10;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(names.size(), most_shown); ++i) {
+    list += (i == 0 ? ", for " : ", ") + text::quote(names[i]);
+  }
+  if (names.size() > most_shown)
+    list += " and " + text::with_commas(names.size() - most_shown) + " more";
+  return list;
+}
+
 void learn(const LearnArguments& arguments) {
   const config::Settings settings = arguments.logs.settings();
   const std::string address = store_address(arguments.store, settings);
   const auto store = store::open_store(address, settings.rules);
   replay::Replay replay(settings, *store);
   replay.learn(arguments.logs.files);
-  io::tell_user(fmt::format("learned {} into {}",
-                            text::counted(replay.totals().messages, "message"), address));
+  std::string outcome = fmt::format("learned {} into {}",
+                                    text::counted(replay.totals().messages, "message"), address);
+  if (!settings.channel) outcome += channel_list(replay.channels_with_lines());
+  io::tell_user(outcome);
 }
 
 }  // namespace
@@ -34,7 +49,8 @@ Command learn_command() {
   return {.name = "learn",
           .summary = "Fill a channel's history from logs",
           .footer =
-              "--channel is needed unless every line names its own, as JSON Lines can.\n\n"
+              "--channel is needed unless the logs name their channels, in their lines or their "
+              "paths.\n\n"
               "Example:\n  unsaid learn --store guard.db --channel '#room' logs/",
           .options = arguments->logs.options({store_option(arguments->store)}),
           .run = [arguments] { learn(*arguments); }};

@@ -11,7 +11,7 @@ std::vector<Option> PolicyOptions::options() {
            .target = &rules,
            .choices = r9k::rules_names.all()},
           {.names = "--preset",
-           .help = "Block every repeat (r9k, the default) or only floods (gentle)",
+           .help = "Block every repeat (r9k, the default) or only quick, exact floods (gentle)",
            .target = &preset,
            .choices = moderation::preset_names.all()},
           {.names = "--config",
@@ -31,24 +31,25 @@ config::Settings PolicyOptions::settings() const {
 
 std::vector<Option> LogOptions::options(const std::vector<Option>& own) {
   std::vector<Option> all = policy.options();
-  all.insert(all.end(),
-             {{.names = "FILE",
-               .value_name = "...",
-               .help = "Logs, or folders of them; stdin if absent or -",
-               .target = &files},
-              {.names = "--format",
-               .help = "The format of the logs; by default each file's first lines tell",
-               .target = &format,
-               .choices = logs::format_names.all()},
-              {.names = "--nicks",
-               .value_name = "FILE",
-               .help = "Exactly these nicknames, instead of those learned from the log",
-               .target = &nicks},
-              {.names = "--channel",
-               .value_name = "NAME",
-               .help = "The channel that all the lines belong to, for its settings and history",
-               .target = &channel},
-              threads.option()});
+  all.insert(
+      all.end(),
+      {{.names = "FILE",
+        .value_name = "...",
+        .help = "Logs, or folders of them, which are read oldest first; stdin if absent or -",
+        .target = &files},
+       {.names = "--format",
+        .help = "The format of the logs; by default each file's first lines tell",
+        .target = &format,
+        .choices = logs::format_names.all()},
+       {.names = "--nicks",
+        .value_name = "FILE",
+        .help = "Exactly these nicknames, instead of those learned from the log",
+        .target = &nicks},
+       {.names = "--channel",
+        .value_name = "NAME",
+        .help = "Put all the lines in this channel, whatever the logs or their paths name",
+        .target = &channel},
+       threads.option()});
   all.insert(all.end(), own.begin(), own.end());
   return all;
 }

@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/log_options.h"
 #include "io/output.h"
-#include "io/paths.h"
+#include "replay/log_order.h"
 #include "replay/replay.h"
 #include "report/page.h"
 #include "report/page_file.h"
@@ -29,7 +29,7 @@ void write_report(const ReportArguments& arguments) {
   config::Settings settings = written;
   if (preset) settings.force_preset(*preset);
 
-  const std::vector<std::string> logs = io::list_inputs(options.files).paths;
+  const std::vector<std::string> logs = replay::list_logs(options.files, settings).paths;
   std::vector<std::string> inputs = logs;
   for (const auto& other : {options.policy.config, settings.nicks, settings.store}) {
     if (other) inputs.push_back(*other);

@@ -1,8 +1,17 @@
 #include "io/paths.h"
 
-#include <algorithm>
-#include <filesystem>
+#include <sys/stat.h>
 
+#include <algorithm>
+#include <cerrno>
+#include <deque>
+#include <filesystem>
+#include <set>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "io/output.h"
 #include "text/input_error.h"
 
 namespace unsaid::io {
@@ -10,28 +19,88 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> files_below(const std::string& folder) {
-  std::vector<fs::path> files;
-  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-    if (entry->path().filename().native().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (entry->is_regular_file()) {
-      files.push_back(entry->path());
+bool is_within(const fs::path& inner, const fs::path& outer) {
+  return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+/// Finds the files below a folder. Links come last, so that a file is listed under its own path if
+/// it has one there: that is the path with its date and channel.
+class FolderWalk {
+ public:
+  explicit FolderWalk(const fs::path& folder) : root_(fs::canonical(folder)), entries_{folder} {}
+
+  std::vector<fs::path> files() && {
+    while (!entries_.empty() || !links_.empty()) {
+      std::deque<fs::path>& queue = entries_.empty() ? links_ : entries_;
+      const fs::path path = std::move(queue.front());
+      queue.pop_front();
+      if (&queue == &entries_ || leads_on(path)) visit(path);
+    }
+    std::ranges::sort(files_);
+    return std::move(files_);
+  }
+
+ private:
+  /// False for a dangling link, and for one back to a folder above, which would bring in all that
+  /// lies beside the logs.
+  bool leads_on(const fs::path& link) const {
+    std::error_code error;
+    const fs::path target = fs::canonical(link, error);
+    if (error == std::errc::permission_denied) throw fs::filesystem_error("", link, error);
+    if (error) {
+      skip(link, fmt::format("it is a link to {}, which cannot be opened: {}",
+                             fs::read_symlink(link).string(), error.message()));
+      return false;
+    }
+    return !is_within(root_, target) && !is_within(fs::canonical(link.parent_path()), target);
+  }
+
+  void visit(const fs::path& path) {
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0) {
+      throw fs::filesystem_error("", path, {errno, std::generic_category()});
+    }
+    if (!seen_.emplace(status.st_dev, status.st_ino).second) return;
+    if (S_ISREG(status.st_mode)) {
+      files_.push_back(path);
+    } else if (S_ISDIR(status.st_mode)) {
+      for (const auto& entry : std::set<fs::directory_entry>(fs::directory_iterator(path), {})) {
+        if (entry.path().filename().native().starts_with('.')) continue;
+        (entry.is_symlink() ? links_ : entries_).push_back(entry.path());
+      }
+    } else {
+      skip(path, "it is neither a file nor a folder");
     }
   }
+
+  static void skip(const fs::path& path, std::string_view cause) {
+    tell_user(fmt::format("warning: {}: skipped, as {}", path.string(), cause));
+  }
+
+  fs::path root_;
+  std::deque<fs::path> entries_;
+  std::deque<fs::path> links_;
+  std::set<std::pair<dev_t, ino_t>> seen_;
+  std::vector<fs::path> files_;
+};
+
+std::vector<std::string> files_below(const std::string& folder, const FileOrder& order) {
+  const std::vector<fs::path> files = FolderWalk(folder).files();
   if (files.empty()) throw text::InputError(folder, "this folder holds no files");
-  std::ranges::sort(files);
-  return files;
+  std::vector<std::string> paths(files.begin(), files.end());
+  if (order) order(paths);
+  return paths;
 }
 
 }  // namespace
 
-InputFiles list_inputs(std::span<const std::string> arguments) try {
+InputFiles list_inputs(std::span<const std::string> arguments, const FileOrder& order) try {
   if (arguments.empty()) return {{"-"}, std::nullopt};
   InputFiles inputs{{}, 0};
   for (const std::string& argument : arguments) {
     if (argument != "-" && fs::is_directory(argument)) {
-      for (const fs::path& file : files_below(argument)) inputs.paths.push_back(file);
+      for (std::string& file : files_below(argument, order))
+        inputs.paths.push_back(std::move(file));
     } else {
       inputs.paths.push_back(argument);
     }

@@ -7,6 +7,7 @@ unsaid_layer(logs
     jsonl_format.cpp
     nick_list.cpp
     parser.cpp
+    path_channel.cpp
     resemblance.cpp
     roster.cpp
     speech.cpp

@@ -49,7 +49,7 @@ Fit measure(Format format, Lines lines, const JsonFields& fields) {
 }
 
 /// What other programs call the field for the time, if `line` has such a field but not ours.
-/// Without times all lines count as said at once, which makes floods of them.
+/// Without times no flood can be found.
 std::string doubt_about_time(std::string_view line, JsonFields fields) {
   Storage storage;
   const auto has_time = [&] {
@@ -132,6 +132,7 @@ Detection detect_format(std::string_view sample, const JsonFields& fields) {
   if (best.telling > 0 && (2 * best.understood >= lines.size() || is_json)) {
     return {best.format, doubt.empty() ? doubt_about_log(best, fits[1], lines) : doubt};
   }
+  if (resembles_binary(sample)) return {Format::plain, "it looks like binary data", true};
   if (doubt.empty() && best.understood == lines.size()) doubt = share(best, lines);
   if (doubt.empty()) doubt = doubt_about_plain(best, text::without_bom(sample), lines);
   return {Format::plain, doubt};

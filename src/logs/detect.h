@@ -10,6 +10,7 @@ namespace unsaid::logs {
 struct Detection {
   Format format;      ///< `automatic` if the sample is blank, so that there is no telling yet.
   std::string doubt;  ///< If not empty, why the format may be another.
+  bool is_binary = false;
 };
 
 /// The lines at the start of a log that decide its format.

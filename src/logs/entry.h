@@ -29,8 +29,9 @@ struct Entry {
   Kind kind = Kind::unknown;
   std::string_view nick;     ///< Who speaks, comes or goes, without an op prefix. May be empty.
   std::string_view text;     ///< The message, or the new nickname.
-  std::string_view channel;  ///< Empty unless the line names its own.
+  std::string_view channel;  ///< If the line names one. That of an `other` holds from there on.
   Stamp stamp;
+  std::string_view id;  ///< What a message and its edits share, if the log has that.
 };
 
 }  // namespace unsaid::logs

@@ -38,7 +38,10 @@ Entry parse_irssi(std::string_view line, Storage& storage) {
   if (!stamp.time_of_day || !text::take_prefix(line, " ") || line.starts_with('*')) return {};
   Entry entry = text::take_prefix(line, "-!- ") ? parse_event(line) : parse_speech(line, storage);
   // In a window that holds several channels, irssi writes <nick:#chan>.
-  entry.nick = entry.nick.substr(0, entry.nick.find(":#"));
+  if (const std::size_t colon = entry.nick.find(":#"); colon != std::string_view::npos) {
+    entry.channel = entry.nick.substr(colon + 1);
+    entry.nick = entry.nick.substr(0, colon);
+  }
   entry.stamp = stamp;
   return entry;
 }

@@ -6,6 +6,7 @@
 
 #include "logs/stamps.h"
 #include "text/spelling.h"
+#include "text/utf8.h"
 
 namespace unsaid::logs {
 namespace {
@@ -61,6 +62,16 @@ bool resembles_json_document(std::string_view sample) {
   sample = text::trim(sample);
   if (!text::take_prefix(sample, "{") || !text::trim(sample).starts_with('"')) return false;
   return is_array || text::trim(text::take_line(sample)).empty();
+}
+
+bool resembles_binary(std::string_view sample) {
+  // The controls that are no white space and no code of IRC or a terminal: 6% of random bytes.
+  using namespace std::string_view_literals;
+  constexpr auto unused = "\0\x05\x06\x08\x0E\x10\x12\x13\x14\x15\x17\x18\x19\x1A\x1C"sv;
+  sample = sample.substr(0, 4096);
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(
+      sample, [&](char byte) { return unused.find(byte) != std::string_view::npos; }));
+  return count > 2 && 50 * count > sample.size() && !text::is_valid_utf8(sample);
 }
 
 }  // namespace unsaid::logs

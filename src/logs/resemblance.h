@@ -15,4 +15,7 @@ bool resembles_table_header(std::string_view line);
 /// Whether text starts as a JSON array of objects, or as an object that runs over several lines.
 bool resembles_json_document(std::string_view sample);
 
+/// Whether bytes are no text at all, as in a picture or under an unknown compression.
+bool resembles_binary(std::string_view sample);
+
 }  // namespace unsaid::logs

@@ -50,7 +50,9 @@ Entry parse_speech_or_starred_event(std::string_view rest, Storage& storage) {
 }
 
 Entry parse_session_mark(std::string_view line) {
-  if (line.starts_with("Session Ident: ")) return {.kind = Kind::other};
+  if (text::take_prefix(line, "Session Ident: ")) {
+    return {.kind = Kind::other, .channel = text::trim(line)};
+  }
   for (const std::string_view mark : {"Session Start: ", "Session Close: ", "Session Time: "}) {
     if (text::take_prefix(line, mark)) {
       return {.kind = Kind::other, .stamp = parse_english_date(line)};

@@ -1,3 +1,4 @@
 unsaid_layer(replay
-  SOURCES channel.cpp log_file.cpp replay.cpp
-  PUBLIC unsaid::config unsaid::io unsaid::store)
+  SOURCES channel.cpp edits.cpp log_file.cpp log_order.cpp replay.cpp
+  PUBLIC unsaid::config unsaid::io unsaid::store
+  PRIVATE Boost::headers)

@@ -4,6 +4,7 @@
 #include "logs/nick_list.h"
 #include "text/input_error.h"
 #include "text/printable.h"
+#include "text/windows_1252.h"
 
 namespace unsaid::replay {
 
@@ -12,6 +13,10 @@ Channel::Channel(std::string key, const config::Settings& settings)
       screen(settings.rules, settings.policy_for(name)),
       nicknames(settings.rules) {
   for (const std::string& word : screen.policy().common_words) nicknames.add_common_word(word);
+}
+
+bool is_exempt_author(const moderation::Screen& screen, std::string_view author) {
+  return !screen.policy().exempt.empty() && screen.is_exempt(text::to_utf8(author));
 }
 
 Channels::Channels(const config::Settings& settings) : settings_(settings) {

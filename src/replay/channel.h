@@ -34,6 +34,9 @@ struct Channel {
   std::size_t unswept = 0;  ///< Messages since the history was last swept.
 };
 
+/// Whether the policy exempts an author, whose name a log may have in Windows-1252.
+bool is_exempt_author(const moderation::Screen& screen, std::string_view author);
+
 /// The channels that a log has named so far.
 class Channels {
  public:

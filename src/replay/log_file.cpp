@@ -6,9 +6,10 @@
 
 namespace unsaid::replay {
 
-LogFile::LogFile(const std::string& path, const config::Settings& settings,
+LogFile::LogFile(const std::string& path, const config::Settings& settings, bool stored,
                  std::function<void(const std::string&)> warn)
     : settings_(settings),
+      stored_(stored),
       warn_(std::move(warn)),
       source_(io::open_text(path)),
       reader_(*source_),
@@ -25,6 +26,11 @@ bool LogFile::next(text::Buffer<char>& chunk) {
 
 void LogFile::detect(std::string_view sample) {
   const logs::Detection detection = logs::detect_format(sample, settings_.jsonl);
+  if (detection.is_binary && stored_) {
+    throw text::InputError(source_->name(),
+                           "looks like binary data, not a log. Unpack it or leave it out, or give "
+                           "--format plain to store it as it is");
+  }
   format_ = detection.format;
   if (detection.doubt.empty()) return;
   warn_(fmt::format("{}: reading it as {}, but {}. Give --format to say which it is",

@@ -18,6 +18,12 @@ struct Message {
   Time time;  ///< By the log's clock, or else when it was read.
   bool timed;
   bool dated;  ///< If it is timed but not dated, the log's first day counts as 1 January 1970.
+  bool signed_and_timed;  ///< Its own line gives an author and a time of day.
+  bool has_text;          ///< If not, as for a picture, the history never sees it.
+  bool restates;          ///< It is an edit with a text that the message has had before.
+
+  /// Whether it is a known person's act at a known time, which can make a flood or earn a strike.
+  bool is_countable() const { return signed_and_timed && has_text && !restates; }
 };
 
 /// Some lines of one file, and all that has been made of them.

@@ -6,11 +6,12 @@
 #include <fmt/core.h>
 
 #include "io/output.h"
-#include "io/paths.h"
 #include "io/pipeline.h"
 #include "logs/parser.h"
+#include "logs/path_channel.h"
 #include "r9k/scan.h"
 #include "replay/log_file.h"
+#include "replay/log_order.h"
 #include "store/bulk_loader.h"
 #include "text/input_error.h"
 #include "text/printable.h"
@@ -48,11 +49,20 @@ Replay::Replay(const config::Settings& settings, store::Store& store)
       fingerprinter_(store.secret()),
       channels_(settings) {}
 
+std::vector<std::string> Replay::channels_with_lines() {
+  std::vector<std::string> names;
+  for (const auto& [name, channel] : channels_.all()) {
+    if (channel.history) names.push_back(name);
+  }
+  return names;
+}
+
 void Replay::judge(std::span<const std::string> arguments, const Observer& observer) {
   read_logs(
       arguments,
       [this](Piece& piece) {
         record(piece);
+        if (piece.format == logs::Format::jsonl) match_edits(piece);
         assess(piece);
       },
       observer);
@@ -66,6 +76,7 @@ void Replay::learn(std::span<const std::string> arguments) {
   const Step gather = [&](Piece& piece) {
     for (std::size_t i = 0; i < piece.messages.size(); ++i) {
       const Message& message = piece.messages[i];
+      if (!message.has_text) continue;
       if (!settings_.channel && piece.entries[message.line].channel.empty()) {
         throw text::InputError(piece.file, piece.first_line + message.line,
                                "this line names no channel, so give --channel NAME");
@@ -85,7 +96,7 @@ void Replay::learn(std::span<const std::string> arguments) {
 
 void Replay::read_logs(std::span<const std::string> arguments, const Step& record,
                        const Observer& observer) {
-  const io::InputFiles inputs = io::list_inputs(arguments);
+  const io::InputFiles inputs = list_logs(arguments, settings_);
   total_size_ = inputs.total_size;
   for (const std::string& path : inputs.paths) read_log(path, record, observer);
   if (totals_.unknown > 0) {
@@ -97,8 +108,10 @@ void Replay::read_logs(std::span<const std::string> arguments, const Step& recor
 }
 
 void Replay::read_log(const std::string& path, const Step& record, const Observer& observer) {
-  LogFile file(path, settings_, [this](const std::string& doubt) { warn(doubt); });
+  LogFile file(path, settings_, store_.is_durable(),
+               [this](const std::string& doubt) { warn(doubt); });
   clock_.start_file(path);
+  set_file_channel(logs::channel_in_path(path));
   lines_in_file_ = 0;
 
   std::deque<Piece> pieces;
@@ -144,11 +157,17 @@ void Replay::read_log(const std::string& path, const Step& record, const Observe
   totals_.bytes += file.source().position();
 }
 
+void Replay::set_file_channel(std::string_view name) {
+  file_channel_ = *file_channels_.emplace(name).first;
+}
+
 /// Follows the clock and the people through a piece, finding each message's nicknames on the way.
 void Replay::follow(Piece& piece) {
   piece.first_line = lines_in_file_ + 1;
   piece.messages.clear();
   const Time now = wall_clock();
+  // In other formats, an empty text is a line that somebody sent.
+  const bool shows_textless = piece.format == logs::Format::jsonl;
 
   // Messages are searched in runs that share their nicknames, which suits vector code better.
   std::size_t searched = 0;
@@ -159,7 +178,7 @@ void Replay::follow(Piece& piece) {
   };
 
   for (std::uint32_t i = 0; i < piece.entries.size(); ++i) {
-    const logs::Entry& entry = piece.entries[i];
+    logs::Entry& entry = piece.entries[i];
     ++lines_in_file_;
     clock_.advance(entry.stamp);
     if (entry.kind == Kind::unknown && totals_.unknown++ == 0) {
@@ -167,6 +186,11 @@ void Replay::follow(Piece& piece) {
                                    logs::format_names[piece.format]);
     }
 
+    if (entry.channel.empty()) {
+      entry.channel = file_channel_;
+    } else if (entry.kind == Kind::other) {
+      set_file_channel(entry.channel);
+    }
     Channel& channel = channels_.find(entry.channel, piece.file, lines_in_file_);
     if (channel.roster) channel.roster->observe(entry, end_run);
     if (entry.kind != Kind::message) continue;
@@ -175,7 +199,10 @@ void Replay::follow(Piece& piece) {
                               .channel = &channel,
                               .time = clock_.now().value_or(now),
                               .timed = clock_.now().has_value(),
-                              .dated = clock_.is_dated()});
+                              .dated = clock_.is_dated(),
+                              .signed_and_timed = !entry.nick.empty() && entry.stamp.time_of_day,
+                              .has_text = !shows_textless || !entry.text.empty(),
+                              .restates = false});
   }
   end_run();
   totals_.lines += piece.entries.size();
@@ -215,8 +242,15 @@ void Replay::record(Piece& piece) {
   piece.repeats.resize(count);
   store_.transact([&] {
     for (std::size_t first = 0, last = 0; first < count; first = last) {
+      if (!piece.messages[first].has_text) {
+        piece.repeats[last++] = Verdict::keep;
+        continue;
+      }
       Channel& channel = *piece.messages[first].channel;
-      while (last < count && piece.messages[last].channel == &channel) ++last;
+      while (last < count && piece.messages[last].channel == &channel &&
+             piece.messages[last].has_text) {
+        ++last;
+      }
       store::ChannelHistory& history =
           history_for(piece.messages[last - 1], piece.fingerprints[last - 1]);
       history.record(piece.fingerprints.subspan(first, last - first),
@@ -229,6 +263,19 @@ void Replay::record(Piece& piece) {
   });
 }
 
+/// Gives an edit that only restates its message the verdict that the history gave that text then.
+void Replay::match_edits(Piece& piece) {
+  for (std::size_t i = 0; i < piece.messages.size(); ++i) {
+    Message& message = piece.messages[i];
+    const logs::Entry& entry = piece.entries[message.line];
+    if (entry.id.empty() || !message.has_text) continue;
+    const std::optional<Verdict> earlier = edits_.note(
+        {message.channel->name, entry.nick, entry.id}, piece.fingerprints[i], piece.repeats[i]);
+    message.restates = earlier.has_value();
+    piece.repeats[i] = earlier.value_or(piece.repeats[i]);
+  }
+}
+
 void Replay::assess(Piece& piece) {
   piece.reasons.resize(piece.messages.size());
   for (std::size_t i = 0; i < piece.messages.size(); ++i) {
@@ -237,18 +284,23 @@ void Replay::assess(Piece& piece) {
     piece.reasons[i] = moderation::Reason::unsaid;
     if (!screen.must_assess(piece.repeats[i])) continue;
 
+    if (!message.signed_and_timed) explain_no_floods(piece, message);
     const std::string_view author = piece.entries[message.line].nick;
-    if (author.empty() && screen.policy().strike_on == moderation::Offence::flood &&
-        !std::exchange(warned_of_no_author_, true)) {
-      warn(fmt::format("{}: line {} has no author, so floods count all such lines as one person's",
-                       piece.file, piece.first_line + message.line));
-    }
-    moderation::Utterance utterance{author, screen.is_exempt(author), piece.fingerprints[i],
-                                    piece.repeats[i]};
+    moderation::Utterance utterance{author, is_exempt_author(screen, author), piece.fingerprints[i],
+                                    piece.repeats[i], message.is_countable()};
     utterance.line.time = message.time;
     piece.reasons[i] = screen.assess(utterance, screen.wording(piece.batch, i));
     if (verdict_of(piece.reasons[i]) == Verdict::block) ++totals_.blocked;
   }
+}
+
+void Replay::explain_no_floods(const Piece& piece, const Message& message) {
+  if (message.channel->screen.policy().strike_on != moderation::Offence::flood) return;
+  // The irc format writes some actions without a stamp, which its user can do nothing about.
+  if (piece.format == logs::Format::irc || std::exchange(explained_no_floods_, true)) return;
+  warn(fmt::format("{}: line {} has no {}, so no such line counts as part of a flood", piece.file,
+                   piece.first_line + message.line,
+                   piece.entries[message.line].nick.empty() ? "author" : "time of day"));
 }
 
 void Replay::show_progress(const Piece& piece) {

@@ -5,10 +5,12 @@
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "config/settings.h"
 #include "io/progress.h"
 #include "logs/clock.h"
+#include "replay/edits.h"
 #include "replay/piece.h"
 #include "store/store.h"
 
@@ -38,9 +40,11 @@ class Replay {
 
   std::size_t threads() const { return threads_; }
   const Totals& totals() const { return totals_; }
+  /// The names of the channels that have had a message with text.
+  std::vector<std::string> channels_with_lines();
   io::Progress& progress() { return progress_; }
 
-  /// Judges the logs that `arguments` name; see io::list_inputs. If one turns out to be bad, the
+  /// Judges the logs that `arguments` name; see list_logs. If one turns out to be bad, the
   /// observer has seen all that came before, and the error names the file and the line.
   void judge(std::span<const std::string> arguments, const Observer& observer);
 
@@ -53,11 +57,14 @@ class Replay {
   void read_logs(std::span<const std::string> arguments, const Step& record,
                  const Observer& observer);
   void read_log(const std::string& path, const Step& record, const Observer& observer);
+  void set_file_channel(std::string_view name);
   void follow(Piece& piece);
   void fingerprint(Piece& piece) const;
   store::ChannelHistory& history_for(const Message& message, const Line& line);
   void record(Piece& piece);
+  void match_edits(Piece& piece);
   void assess(Piece& piece);
+  void explain_no_floods(const Piece& piece, const Message& message);
   void show_progress(const Piece& piece);
   void sweep();
   void warn(const std::string& warning);
@@ -68,12 +75,15 @@ class Replay {
   r9k::Fingerprinter fingerprinter_;
   Channels channels_;
   logs::Clock clock_;
+  Edits edits_;
   io::Progress progress_;
   Totals totals_;
   std::optional<std::uint64_t> total_size_;
   std::uint64_t lines_in_file_ = 0;
   std::uint64_t lines_shown_ = 0;
-  bool warned_of_no_author_ = false;
+  std::set<std::string, std::less<>> file_channels_;  // Every name that `file_channel_` has had.
+  std::string_view file_channel_;                     // That of lines which name none.
+  bool explained_no_floods_ = false;
   std::string first_unknown_;  // Where the first line that was not understood is.
 };
 

@@ -102,7 +102,8 @@ std::vector<std::uint32_t> likely_bots(const Transcript& transcript,
 std::uint32_t fitting_min_length(const Transcript& transcript) {
   std::array<std::int64_t, 20> surplus{};
   for (const Record& record : transcript.records()) {
-    if (record.length < surplus.size()) surplus[record.length] += record.repeat ? 1 : -1;
+    if (!record.has_text || record.length >= surplus.size()) continue;
+    surplus[record.length] += record.repeat ? 1 : -1;
   }
   std::uint32_t best = 0;
   std::int64_t best_sum = 0;

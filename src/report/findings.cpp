@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "report/ranking.h"
+#include "text/windows_1252.h"
 
 namespace unsaid::report {
 namespace {
@@ -137,7 +138,7 @@ class Study {
   std::vector<std::string> bot_names() const {
     std::vector<std::string> names;
     for (const std::uint32_t bot : bots_) {
-      const std::string& name = transcript_.people()[bot].name;
+      const std::string name = text::to_utf8(transcript_.people()[bot].name);
       if (std::ranges::find(names, name) == names.end()) names.push_back(name);
     }
     return names;

@@ -92,7 +92,7 @@ std::string comparison(const Findings& findings) {
   if (const auto& other = findings.other_preset) {
     out = fmt::format("The {} would have blocked <b>{}</b> of messages",
                       other->proposal.preset == Preset::gentle
-                          ? "<b>gentle</b> preset, which stops only floods,"
+                          ? "<b>gentle</b> preset, which stops only quick, exact floods,"
                           : "<b>r9k</b> preset, which stops every repeat,",
                       percent(other->toll.blocked));
     out += findings.knows_mutes()
@@ -115,15 +115,12 @@ std::string caveats(const Findings& findings, const Origin& origin) {
         with_commas(origin.unknown_lines), counted(origin.lines, "line")));
   }
   if (coverage.signed_and_timed < coverage.messages && findings.knows_mutes()) {
-    note(fmt::format("No mute is counted for {} without an author or a time.",
+    note(fmt::format("No flood or mute is counted for {} without an author or a time.",
                      counted(coverage.messages - coverage.signed_and_timed, "message")));
   } else if (coverage.signed_and_timed < coverage.messages) {
-    note(fmt::format(
-        "Floods and mutes cannot be told without both authors and times, which this log lacks.{}",
-        findings.preset == Preset::gentle
-            ? " Here, gentle takes such messages to come from one person or at one moment, and so "
-              "blocks more than it would live."
-            : ""));
+    note(
+        "Floods and mutes cannot be told without both authors and times, which this log lacks. "
+        "So none is counted.");
   }
   if (coverage.steps_back > 0) {
     note(
@@ -143,7 +140,9 @@ std::string body(const Findings& findings, const Origin& origin) {
   return header(findings, origin, headline(findings)) + cards(findings) + comparison(findings) +
          caveats(findings, origin) + render_details(findings) + render_choices(findings, origin) +
          "<footer><p>A dry run, from an empty history. It takes everybody to go on talking as they "
-         "did, muted or not. A person is one nickname in one channel.</p></footer>\n";
+         "did, muted or not. A person is one nickname in one channel. A live moderator may differ: "
+         "it also knows accounts and ops, and has a history and changes made by "
+         "hand.</p></footer>\n";
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ std::string describe(const Proposal& proposal) {
 }
 
 std::string_view title_of(const Suggestion& suggestion) {
-  return suggestion.preset == Preset::gentle ? "To stop only floods" : "To run R9K mode";
+  return suggestion.preset == Preset::gentle ? "To stop only quick floods" : "To run R9K mode";
 }
 
 std::string what_if(const Findings& findings) {
@@ -93,7 +93,11 @@ std::string settings_to_paste(const Findings& findings, const Origin& origin) {
       "Settings to paste",
       fmt::format(
           "<p id=\"settings\">{} Read any lists first: the bots are guesses, and whatever "
-          "is exempt, allowed or too short can flood.</p>\n<div class=\"pair\">\n{}</div>\n",
+          "is exempt, allowed or too short can flood. The gentle preset misses spam that is "
+          "slow, that varies from copy to copy, or that is short and from many names. On live IRC "
+          "a name in <code>exempt</code> means an account; for a bot that has none, write a mask "
+          "such as <code>*!user@host</code>.</p>\n"
+          "<div class=\"pair\">\n{}</div>\n",
           origin.has_settings_file
               ? "Put these at the top of your settings file, in place of any keys of the "
                 "same name."

@@ -4,6 +4,7 @@
 
 #include "moderation/screen.h"
 #include "moderation/standing.h"
+#include "replay/channel.h"
 
 namespace unsaid::report {
 namespace {
@@ -29,7 +30,8 @@ class Moderator {
         .allowed_prefix = record.allowed_prefix,
         .command = record.command,
         .names_crowd = record.names_crowd};
-    return verdict_of(screen_.assess({author, exempt, line, history}, wording)) == Verdict::block;
+    const moderation::Utterance utterance{author, exempt, line, history, record.countable};
+    return verdict_of(screen_.assess(utterance, wording)) == Verdict::block;
   }
 
  private:
@@ -55,7 +57,7 @@ Rehearsal rehearse(const Transcript& transcript, const config::Settings& setting
   std::vector<bool> exempt;
   exempt.reserve(people.size());
   for (const Person& person : people) {
-    exempt.push_back(moderators[person.channel].screen().is_exempt(person.name));
+    exempt.push_back(replay::is_exempt_author(moderators[person.channel].screen(), person.name));
   }
 
   Rehearsal result;
@@ -72,7 +74,7 @@ Rehearsal rehearse(const Transcript& transcript, const config::Settings& setting
 
     Fate& fate = result.fates[record.person];
     ++fate.blocked;
-    if (!record.timed || person.name.empty()) continue;
+    if (!record.countable) continue;
     serve(strike(moderator.screen().policy(), standings[record.person], record.time), fate);
   }
 

@@ -35,9 +35,11 @@ void Transcript::add(const replay::Piece& piece) {
         .command = wording.command,
         .names_crowd = wording.names_crowd,
         .timed = message.timed,
-        .dated = message.timed && message.dated};
+        .dated = message.timed && message.dated,
+        .has_text = message.has_text,
+        .countable = message.is_countable()};
     records_.push_back(record);
-    cover(record);
+    cover(record, message.signed_and_timed);
     if (record.repeat) repeated_.note(record.line, piece.batch.punctuated(i));
   }
 }
@@ -59,13 +61,13 @@ std::uint32_t Transcript::find_person(const std::string& channel, std::string_vi
   return number;
 }
 
-void Transcript::cover(const Record& record) {
+void Transcript::cover(const Record& record, bool signed_and_timed) {
   Person& person = people_[record.person];
   ++person.messages;
   ++coverage_.messages;
   if (!record.timed) return;
 
-  if (!person.name.empty()) ++coverage_.signed_and_timed;
+  if (signed_and_timed) ++coverage_.signed_and_timed;
   Time& last = last_times_[person.channel];
   if (record.time + std::chrono::hours(1) < last) ++coverage_.steps_back;
   last = record.time;

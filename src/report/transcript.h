@@ -34,6 +34,8 @@ struct Record {
   bool names_crowd : 1;
   bool timed : 1;
   bool dated : 1;
+  bool has_text : 1;
+  bool countable : 1;  ///< See replay::Message::is_countable.
 };
 static_assert(sizeof(Record) == 32);
 
@@ -47,7 +49,7 @@ struct Person {
 /// How many messages tell us each thing.
 struct Coverage {
   std::uint64_t messages = 0;
-  std::uint64_t signed_and_timed = 0;  ///< Only these can earn a mute.
+  std::uint64_t signed_and_timed = 0;  ///< Only these can make a flood or earn a mute.
   std::uint64_t steps_back = 0;        ///< Messages over an hour older than their channel's last.
 };
 
@@ -74,7 +76,7 @@ class Transcript {
   struct Index;
 
   std::uint32_t find_person(const std::string& channel, std::string_view name);
-  void cover(const Record& record);
+  void cover(const Record& record, bool signed_and_timed);
 
   Rules rules_;
   r9k::Fingerprinter fingerprinter_;

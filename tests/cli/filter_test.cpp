@@ -139,7 +139,7 @@ TEST(Filter, FollowsTheSettingsUnlessAFlagSaysOtherwise) {
 
 TEST(Filter, WarnsOnceThatFloodsNeedAuthors) {
   const Outcome outcome = run_unsaid({"filter", "--preset", "gentle"}, "ok\nok\nok\nok\n");
-  EXPECT_EQ(outcome.out, "ok\nok\nok\n");
+  EXPECT_EQ(outcome.out, "ok\nok\nok\nok\n");
   EXPECT_THAT(outcome.err, testing::MatchesRegex("[^\n]*line 1 has no author[^\n]*\n"));
 }
 

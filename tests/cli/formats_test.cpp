@@ -25,7 +25,9 @@ TEST(Formats, AllGiveTheSameVerdicts) {
     const bool is_json = std::string_view(name).ends_with("jsonl");
     std::vector<std::string> forms = saved_other_ways(recording(name));
     forms.push_back(recording(name));
-    forms.push_back(run({"gzip"}, recording(name)).out);
+    for (const char* packer : {"gzip", "xz", "lzma", "bzip2"}) {
+      forms.push_back(run({packer}, recording(name)).out);
+    }
     forms.push_back(run({"iconv", "-f", "UTF-8", "-t", "UTF-16"}, recording(name)).out);
     for (const std::string& form : forms) {
       const Outcome outcome = run_unsaid({"filter", "--verdicts"}, form);
@@ -51,6 +53,20 @@ TEST(Formats, DoubtNamesTheFlagThatSettlesIt) {
   EXPECT_EQ(outcome.out, log);
   EXPECT_THAT(outcome.err, HasSubstr("--format"));
   EXPECT_EQ(run_unsaid({"filter", "--format", "plain"}, log).err, "");
+}
+
+TEST(Formats, BinaryDataIsNotLearned) {
+  const Scratch scratch;
+  const std::string picture = project_file("docs/report.png");
+  for (const char* command : {"learn", "filter"}) {
+    const Outcome outcome =
+        run_unsaid({command, "--store", scratch.path("db"), "--channel", "c", picture});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("report.png: looks like binary data"));
+  }
+  EXPECT_THAT(run_unsaid({"filter", picture}).err, HasSubstr("binary data"));
+  const std::string colours = "\002\00304caf\xE9\003\017\037\026\035\n";
+  EXPECT_EQ(run_unsaid({"filter"}, colours + colours).err, "");
 }
 
 TEST(Formats, ALineBreakInJsonTextIsWhiteSpace) {

@@ -158,7 +158,9 @@ TEST(Decoding, RefusesWhatItWouldMisread) {
   EXPECT_THAT(decode("\x1F\x9D\x90"), HasSubstr("zcat"));
   EXPECT_THAT(decode("PK\x03\x04"), HasSubstr("zip archive"));
   EXPECT_THAT(decode("\xFF\xFE\0\0a\0\0\0"sv), HasSubstr("is UTF-32"));
-  for (const auto text : {""sv, "BZh9\n"sv, "LZIP\n"sv, "]\n"sv, "\0\0\0\0\0\0\0\0\0\0\0\0\0\0a\n"sv, "bo: 1AY&SY\n"sv, "a\0b\0c\n"sv, "\xFF"sv})
+  for (const auto text :
+       {""sv, "BZh9\n"sv, "LZIP\n"sv, "]\n"sv, "\0\0\0\0\0\0\0\0\0\0\0\0\0\0a\n"sv,
+        "bo: 1AY&SY\n"sv, "a\0b\0c\n"sv, "\xFF"sv})
     EXPECT_EQ(decode(text), text);
 }
 
@@ -168,7 +170,8 @@ TEST(Decoding, ACarriageReturnEndsALineOnlyWhereNoLineFeedDoes) {
 }
 
 TEST(Decoding, HoldsBackNoLineAndTakesAnInterruptionForNoDamage) {
-  for (const std::string& bytes : {"a\n"s, gzip("a\n") + "\x1F", zstd("a\n") + "(", xz("a\n") + "\xFD", lzma("a\n") + "]", bzip2("a\n") + "B"}) {
+  for (const std::string& bytes : {"a\n"s, gzip("a\n") + "\x1F", zstd("a\n") + "(",
+                                   xz("a\n") + "\xFD", lzma("a\n") + "]", bzip2("a\n") + "B"}) {
     const Pipe pipe;
     EXPECT_EQ(pipe.trickle(bytes), "a\n");
     pipe.source->interrupt();

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "logs/nick_list.h"
+#include "logs/path_channel.h"
 #include "support/files.h"
 #include "text/lines.h"
 
@@ -116,6 +117,24 @@ TEST(Parser, ClientsWithSettingsOfTheirUsersOwn) {
   }
   EXPECT_EQ(read(Format::irssi, "12:34 <@ann:#chan> hi"), "says ann hi");
   EXPECT_EQ(read(Format::irssi, "12:34  * ann:#chan waves"), "says ann waves");
+}
+
+TEST(Path, NamesTheChannelAsClientsWriteIt) {
+  for (const char* path :
+       {"#chan", "znc/libera/#chan/2006-12-20.log", "me_libera_#chan_20061220.log",
+        "irc.libera.#chan.weechatlog.2.zst", "irclogs/2006/#chan.12-20.log", "#chan-2006-12.LOG",
+        "#chan.2006.log.gz", "#chan.log-20061220", "#other/#chan (copy).txt", "#chan/#2/C#.log"}) {
+    EXPECT_EQ(channel_in_path(path), "#chan") << path;
+  }
+  for (const std::string name :
+       {"##c++", "#node.js", "#expo-2024", "#ubuntu-22.04", "#room-2", "#debian.login", "#чат"}) {
+    EXPECT_EQ(channel_in_path(name + ".log"), name);
+    EXPECT_EQ(channel_in_path(name + ".2006-12-20.log"), name);
+  }
+  for (const char* path :
+       {"-", "", "/", "logs/chan.log", "C#/a.log", "part #b.log", "#2.log", "#"}) {
+    EXPECT_EQ(channel_in_path(path), "") << path;
+  }
 }
 
 TEST(NickList, IsReadAsPeopleSaveIt) {
