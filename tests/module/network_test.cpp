@@ -88,7 +88,7 @@ TEST(Network, AServerWithoutTheModuleCannotLink) {
   net.west_oper.send("UNLOADMODULE unsaid");
   net.west_oper.expect(" 973 ");
   net.east_oper.send("CONNECT west.test");
-  EXPECT_TRUE(has(net.east_oper.expect("CAPAB negotiation failed"), "m_unsaid"));
+  EXPECT_TRUE(has(net.east_oper.expect("CAPAB negotiation failed"), "unsaid"));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <optional>
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "module/running_module.h"
 #include "module/store_lock.h"
@@ -168,7 +168,8 @@ TEST_F(InServer, ABurstIsJudgedLineByLineAndOutlastsTheServer) {
   ann.send(burst + "PRIVMSG #room :line 7\r\nPRIVMSG #room :line 3000");
   EXPECT_TRUE(has(ann.expect(" 404 "), repeat));
   EXPECT_TRUE(has(ann.expect(" 404 "), "You are muted for another"));
-  EXPECT_EQ(module.server().stop(), 10);  // InspIRCd's status after SIGTERM.
+  // After SIGTERM, InspIRCd 3 exits with 10, and InspIRCd 4 with 1.
+  EXPECT_THAT(module.server().stop(), testing::AnyOf(10, 1));
 
   store::Database stored(module.store());
   EXPECT_EQ(stored.number("SELECT count(*) FROM lines"), 3000);

@@ -26,17 +26,18 @@ if [[ -d modules ]]; then
   modules=$PWD/modules
 fi
 
+# Services must fold case as the InspIRCd that they link to does.
+if [[ -f $modules/m_account.so ]]; then version=4 casemap=ascii; else version=3 casemap=rfc1459; fi
+
 templates=("$here/$server.conf")
-if [[ $server == inspircd ]]; then
-  if [[ -f $modules/m_account.so ]]; then version=4; else version=3; fi
-  templates+=("$here/inspircd-$version.conf")
-fi
+if [[ $server == inspircd ]]; then templates+=("$here/inspircd-$version.conf"); fi
 if [[ -n $tls_port ]]; then templates+=("$here/$server-secure.conf"); fi
 if [[ -f extra.conf ]]; then templates=(extra.conf "${templates[@]}"); fi
 text=$(awk 1 "${templates[@]}")
 text=${text//@PORT@/$port}
 text=${text//@TLS_PORT@/$tls_port}
 text=${text//@LINK_PORT@/$link_port}
+text=${text//@CASEMAP@/$casemap}
 text=${text//@FOLDER@/"$PWD"}
 printf '%s\n' "${text//@MODULES@/"$modules"}" >server.conf
 
