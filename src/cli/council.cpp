@@ -98,8 +98,8 @@ Command council_command() {
                    .help = "Where to put the files",
                    .target = &arguments->path,
                    .required = true},
-                  {.names = "HOST:PORT",
-                   .help = "Where each member listens for the others; 4 to 9 of them",
+                  {.names = "ADDRESS",
+                   .help = "HOST:PORT, where each member listens for the others; 4 to 9 of them",
                    .target = &arguments->addresses}},
       .run = [arguments] { init(arguments->path, arguments->addresses); }};
   const Command key_command{
@@ -109,8 +109,8 @@ Command council_command() {
                    .help = "The file to create",
                    .target = &arguments->path,
                    .required = true},
-                  {.names = "HOST:PORT",
-                   .help = "Where this member listens for the others",
+                  {.names = "ADDRESS",
+                   .help = "HOST:PORT, where this member listens for the others",
                    .target = &arguments->address,
                    .required = true}},
       .run = [arguments] { make_key(arguments->path, arguments->address); }};
