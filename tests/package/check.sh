@@ -24,6 +24,9 @@ say "The program and the module"
 expect 'CHEAP SEEDS' usr/bin/unsaid filter --invert conversation.log
 expect libsqlite3-0 dpkg-deb --field "$checkout"/build/packages/unsaid_*.deb Depends
 expect libicu dpkg-deb --field "$checkout"/build/packages/unsaid-inspircd_*.deb Depends
+version=$(sed -n 's/.*INSPIRCD_VERSION "InspIRCd-\([0-9.]*\).*/\1/p' /usr/include/inspircd/config.h)
+expect "inspircd (>= $version), inspircd (<< ${version%.*}.$((${version##*.} + 1))~)" \
+  dpkg-deb --field "$checkout"/build/packages/unsaid-inspircd_*.deb Depends
 expect inspircd_module nm --dynamic usr/lib/inspircd/modules/m_unsaid.so
 
 say "The man pages"
