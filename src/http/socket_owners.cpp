@@ -1,5 +1,6 @@
 #include "http/socket_owners.h"
 
+#include <cstdint>
 #include <cstring>
 
 #include <linux/inet_diag.h>
