@@ -1,6 +1,7 @@
 // `unsaid batch r9k`, against a plain reader and the reference judge.
 
 #include "cli/commands.h"
+#include "r9k/nicknames.h"
 #include "r9k/reference.h"
 #include "support/command.h"
 #include "support/harness.h"
@@ -18,7 +19,9 @@ std::optional<std::string> reference(std::string_view input) {
   test::Names names;
   std::uint64_t count = 0;
   for (line = text::trim(text::take_line(input)); !line.empty(); ++count) {
-    names.emplace(text::take_word(line));
+    const std::string_view name = text::take_word(line);
+    if (r9k::hidden_separator_in(name)) return std::nullopt;
+    names.emplace(name);
   }
   if (count != nicknames) return std::nullopt;
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <memory>
@@ -87,6 +88,17 @@ class Task {
     return line;
   }
 
+  /// Two nicknames with a no-break space between them would be taken for one that nobody has.
+  void check_separators(std::string_view word) const {
+    const auto is_plain = [](char c) { return c >= '0' && c <= 'z' && c != ';'; };
+    if (std::ranges::all_of(word, is_plain)) return;
+    if (const std::optional<std::string> separator = r9k::hidden_separator_in(word)) {
+      refuse(lines_read_, fmt::format("{} has {} in it. Separate the {} with ordinary spaces only",
+                                      text::quote(word), *separator,
+                                      lines_read_ == 1 ? "two numbers" : "nicknames"));
+    }
+  }
+
   /// Returns the number of nicknames.
   std::uint64_t read_counts() {
     constexpr std::string_view expected = "the numbers of nicknames and messages, both above 0";
@@ -95,6 +107,7 @@ class Task {
     const std::uint64_t nicknames = text::parse_unsigned(text::take_word(rest)).value_or(0);
     promised_ = messages_left_ = text::parse_unsigned(text::take_word(rest)).value_or(0);
     if (nicknames == 0 || promised_ == 0 || !text::trim(rest).empty()) {
+      for (rest = text::without_bom(line); !rest.empty();) check_separators(text::take_word(rest));
       refuse(1, fmt::format("expected {}, not {}", expected, text::quote(text::without_bom(line))));
     }
     return nicknames;
@@ -105,7 +118,9 @@ class Task {
     nicknames_.names().reserve(std::min<std::uint64_t>(promised, line.size() / 2));
     std::uint64_t count = 0;
     for (std::string_view rest = text::trim(line); !rest.empty(); ++count) {
-      nicknames_.add(text::take_word(rest));
+      const std::string_view nickname = text::take_word(rest);
+      check_separators(nickname);
+      nicknames_.add(nickname);
     }
     if (count != promised) {
       refuse(2, fmt::format("found {}, but line 1 promises {}", text::counted(count, "nickname"),

@@ -6,6 +6,7 @@
 
 #include "guard/commands.h"
 #include "moderation/reason_text.h"
+#include "r9k/phrases.h"
 #include "text/input_error.h"
 #include "text/printable.h"
 #include "text/spelling.h"
@@ -54,8 +55,22 @@ Rows set_allowed(const Call& call, bool allowed) {
   examiner.read(call.text);
   const std::string phrase(examiner.normalised());
   if (phrase.empty()) throw InputError("nothing is left of that line without its nicknames");
-  return {change(call, call.room(), Override::allow, phrase, allowed,
-                 fmt::format("{} '{}'", allowed ? "allowed" : "disallowed", phrase))};
+
+  // The phrases that are stored may be spelt in other ways, and allow the same lines.
+  const Rules rules = call.context().settings.rules;
+  const std::string key = r9k::phrase_key(rules, phrase);
+  std::vector<std::string> spellings =
+      call.context().store.ledger().overrides(call.room().key(), Override::allow);
+  std::erase_if(spellings,
+                [&](const std::string& stored) { return r9k::phrase_key(rules, stored) != key; });
+  if (spellings.empty()) spellings.push_back(phrase);
+
+  Rows rows;
+  for (const std::string& spelling : spellings) {
+    rows.push_back(change(call, call.room(), Override::allow, spelling, allowed,
+                          fmt::format("{} '{}'", allowed ? "allowed" : "disallowed", spelling)));
+  }
+  return rows;
 }
 
 /// The entry that a word stands for when it is not a member's nickname: a mask, or an account.

@@ -22,7 +22,7 @@ Check Examiner::read(Channel& channel, const Fields& fields, Time now) {
               .line = fingerprint(rulebook, fields.text),
               .wording = rulebook.screen.wording(batch_, 0)};
   if (!other_names.empty()) {
-    r9k::chat::fold(fields.text, scratch_);
+    r9k::chat::clean(fields.text, scratch_);
     const Unmentioned rest = remove_mentions(scratch_, std::move(other_names));
     if (rest.people > 0) {
       check.line.without_nicknames = fingerprint(rulebook, rest.text).without_nicknames;

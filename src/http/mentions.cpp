@@ -4,6 +4,8 @@
 #include <set>
 
 #include "r9k/chat/characters.h"
+#include "r9k/chat/fold.h"
+#include "r9k/chat/words.h"
 #include "text/utf8.h"
 
 namespace unsaid::http {
@@ -37,6 +39,25 @@ std::string_view mention_at(std::string_view text, bool after_at_sign,
   return {};
 }
 
+/// A line in folded case, which may differ from it in length.
+struct FoldedLine {
+  explicit FoldedLine(std::string_view line) {
+    for (std::string_view rest = line; !rest.empty();) {
+      const std::size_t begin = line.size() - rest.size();
+      text::take_valid(rest);
+      while (r9k::chat::traits_of(r9k::chat::first_character(rest)).attaches) {
+        text::take_valid(rest);
+      }
+      r9k::chat::append_folded_case(line.substr(begin, line.size() - rest.size() - begin), text);
+      origins.resize(text.size(), static_cast<std::uint32_t>(begin));
+    }
+    origins.push_back(static_cast<std::uint32_t>(line.size()));
+  }
+
+  std::string text;
+  std::vector<std::uint32_t> origins;  ///< For each byte and the end, the place in the line.
+};
+
 }  // namespace
 
 bool is_one_word(std::string_view name) {
@@ -44,8 +65,10 @@ bool is_one_word(std::string_view name) {
   return name.empty();
 }
 
-Unmentioned remove_mentions(std::string_view text, std::vector<std::string> names) {
+Unmentioned remove_mentions(std::string_view line, std::vector<std::string> names) {
   std::ranges::sort(names);
+  const FoldedLine folded(line);
+  std::string_view text = folded.text;
   std::string left;
   std::set<std::string_view> found;
   // Only at the start of a word, so that links are left whole. They hold no '<', as Discord's do.
@@ -57,11 +80,14 @@ Unmentioned remove_mentions(std::string_view text, std::vector<std::string> name
     }
     if (name.empty()) {
       at_start = text.front() == ' ' || (at_start && text.front() == '(');
-      left += text.front();
+      const std::size_t place = folded.text.size() - text.size();
+      left += line.substr(folded.origins[place], folded.origins[place + 1] - folded.origins[place]);
       text.remove_prefix(1);
     } else {
       found.insert(name);
       text.remove_prefix(name.size());
+      // Brackets that held only the name would be left as a literal.
+      if (left.ends_with('(') && text::take_prefix(text, ")")) left.pop_back();
       if (closes_address(text)) text.remove_prefix(1);
     }
   }

@@ -17,7 +17,8 @@ struct Unmentioned {
 };
 
 /// Removes `names` from a line wherever they are written as an address: with an '@', or before a
-/// ':' or a ','. Anywhere else a name such as "not working" may be mere words. All of it is folded.
-Unmentioned remove_mentions(std::string_view text, std::vector<std::string> names);
+/// ':' or a ','. Anywhere else a name such as "not working" may be mere words. The names are
+/// folded. The line is cleaned text, and what is left of it keeps its case.
+Unmentioned remove_mentions(std::string_view line, std::vector<std::string> names);
 
 }  // namespace unsaid::http

@@ -20,9 +20,10 @@ std::vector<std::string> as_prefixes(Rules rules, std::vector<std::string> prefi
   return prefixes;
 }
 
-bool starts_with_any(std::string_view text, const std::vector<std::string>& prefixes) {
+bool starts_with_any(const r9k::Batch& batch, std::size_t index,
+                     const std::vector<std::string>& prefixes) {
   return std::ranges::any_of(
-      prefixes, [text](const std::string& prefix) { return text.starts_with(prefix); });
+      prefixes, [&](const std::string& prefix) { return batch.starts_with(index, prefix); });
 }
 
 }  // namespace
@@ -38,16 +39,16 @@ Screen::Screen(Rules rules, Policy policy)
   r9k::Messages& phrases = batch.start();
   for (const std::string& phrase : policy_.allowed_phrases) phrases.add(phrase);
   batch.run(r9k::Nicknames(rules), r9k::Fingerprinter(Secret{}));
-  for (std::size_t i = 0; i < batch.size(); ++i) allowed_phrases_.add(batch.normalised(i));
+  for (std::size_t i = 0; i < batch.size(); ++i) allowed_phrases_.add(batch.phrase_key(i));
 }
 
 Wording Screen::wording(const r9k::Batch& batch, std::size_t index) const {
   const std::string_view normalised = batch.normalised(index);
-  const std::string_view punctuated = batch.punctuated(index);
   return {.length = static_cast<std::uint32_t>(text::count_characters(normalised)),
-          .allowed_phrase = !allowed_phrases_.empty() && allowed_phrases_.contains(normalised),
-          .allowed_prefix = starts_with_any(punctuated, allowed_prefixes_),
-          .command = starts_with_any(punctuated, command_prefixes_),
+          .allowed_phrase =
+              !allowed_phrases_.empty() && allowed_phrases_.contains(batch.phrase_key(index)),
+          .allowed_prefix = starts_with_any(batch, index, allowed_prefixes_),
+          .command = starts_with_any(batch, index, command_prefixes_),
           .names_crowd = batch.names_at_least(index, policy_.crowd_size)};
 }
 

@@ -7,11 +7,20 @@ unsaid_layer(r9k
     batch.cpp
     chat/addresses.cpp
     chat/characters.cpp
+    chat/code.cpp
     chat/common_words.cpp
+    chat/decorations.cpp
     chat/fold.cpp
     chat/formatting.cpp
+    chat/latin_twins.cpp
+    chat/literals.cpp
     chat/look_alikes.cpp
+    chat/other_languages.cpp
+    chat/prose.cpp
+    chat/short_cuts.cpp
+    chat/smileys.cpp
     chat/tidy.cpp
+    chat/word_rules.cpp
     fingerprint_table.cpp
     fingerprinter.cpp
     judge.cpp
@@ -21,6 +30,7 @@ unsaid_layer(r9k
     name_set.cpp
     nicknames.cpp
     pages.cpp
+    phrases.cpp
     scan.cpp
     secret.cpp
   PUBLIC unsaid::text

@@ -5,6 +5,7 @@
 
 #include "r9k/chat/addresses.h"
 #include "r9k/chat/fold.h"
+#include "r9k/chat/words.h"
 #include "r9k/scan.h"
 
 namespace unsaid::r9k {
@@ -18,42 +19,49 @@ Messages& Batch::start() {
 void Batch::fold() {
   if (rules_ == Rules::strict) return;
   const Scanner& scan = scanner();
-  folded_.clear();
+  cleaned_.clear();
   is_ascii_.resize(size());
   for (std::size_t i = 0; i < size(); ++i) {
-    is_ascii_[i] = !chat::is_action(raw_[i]) && scan.fold_ascii(raw_.text, raw_.spans[i], folded_);
+    is_ascii_[i] = !chat::is_action(raw_[i]) && scan.copy_ascii(raw_.text, raw_.spans[i], cleaned_);
     if (is_ascii_[i]) continue;
-    chat::fold(raw_[i], scratch_);
-    folded_.add(scratch_);
+    chat::clean(raw_[i], scratch_);
+    cleaned_.add(scratch_);
   }
 }
 
 void Batch::find_nicknames(std::size_t first, std::size_t last, const Nicknames& nicknames) {
   if (first == last || nicknames.names().empty()) return;
-  const Messages& messages = folded();
+  const Messages& messages = cleaned();
   const Scanner& scan = scanner();
+  const NameSet& names = nicknames.names();
   const std::size_t first_cut = cuts_.size();
+  const auto scan_words = [&](std::size_t begin, std::size_t end) {
+    scan.find_words(messages.text, {messages.spans[begin].begin, messages.spans[end - 1].end},
+                    rules_, names.filter(), cuts_);
+  };
+  if (rules_ == Rules::strict) {
+    scan_words(first, last);
+    names.keep_members(messages.text, cuts_, first_cut);
+    return;
+  }
 
   // The vector scan takes every byte above 0x7F for a letter, which suits only the strict rules.
-  const auto needs_decoding = [this](std::size_t i) {
-    return rules_ == Rules::chat && !is_ascii_[i];
-  };
   while (first < last) {
-    if (needs_decoding(first)) {
-      chat::find_words(messages.text, messages.spans[first++], cuts_);
+    if (!is_ascii_[first]) {
+      chat::find_names(messages.text, messages.spans[first++], names, cuts_);
       continue;
     }
-    const std::uint32_t begin = messages.spans[first].begin;
-    while (first < last && !needs_decoding(first)) ++first;
-    scan.find_words(messages.text, {begin, messages.spans[first - 1].end}, rules_,
-                    nicknames.names().filter(), cuts_);
+    const std::size_t begin = first;
+    const std::size_t first_word = cuts_.size();
+    while (first < last && is_ascii_[first]) ++first;
+    scan_words(begin, first);
+    names.keep_lower_case_members(messages.text, cuts_, first_word);
   }
-  nicknames.names().keep_members(messages.text, cuts_, first_cut);
-  if (rules_ == Rules::chat) chat::widen_to_addresses(messages.text, nicknames, cuts_, first_cut);
+  chat::widen_to_addresses(messages.text, nicknames, cuts_, first_cut);
 }
 
 std::span<Line> Batch::finish(const Fingerprinter& fingerprinter, Forms forms) {
-  scanner().squeeze(folded(), cuts_, stripped_);
+  scanner().squeeze(cleaned(), cuts_, stripped_);
   if (rules_ == Rules::chat) tidier_.tidy(stripped_, tidied_);
   normalised_ = rules_ == Rules::chat ? &tidied_ : &stripped_;
 
@@ -64,15 +72,21 @@ std::span<Line> Batch::finish(const Fingerprinter& fingerprinter, Forms forms) {
 }
 
 void Batch::fingerprint_as_said(const Fingerprinter& fingerprinter) {
-  const Messages& messages = folded();
+  const Messages& messages = cleaned();
   naming_.clear();
   naming_indices_.clear();
   std::uint32_t index = 0;
-  for (const Span cut : cuts_) {
-    if (index > 0 && cut.begin < messages.spans[index - 1].end) continue;
-    while (messages.spans[index].end < cut.end) ++index;
-    naming_.add(messages[index]);
-    naming_indices_.push_back(index++);
+  for (const Span* cut = cuts_.begin(); cut != cuts_.end(); ++index) {
+    while (messages.spans[index].end < cut->end) ++index;
+    const Span message = messages.spans[index];
+    const Span first = *cut++;
+    const Span* const second = cut;
+    while (cut != cuts_.end() && cut->begin < message.end) ++cut;
+
+    const bool is_prefix = rules_ == Rules::chat && cut == second && first.begin == message.begin &&
+                           chat::is_prefix(messages.text, first, normalised(index));
+    naming_.add(messages.at(is_prefix ? first : message));
+    naming_indices_.push_back({index, is_prefix});
   }
 
   if (rules_ == Rules::chat) {
@@ -81,7 +95,16 @@ void Batch::fingerprint_as_said(const Fingerprinter& fingerprinter) {
     scanner().squeeze(naming_, {}, as_said_);
   }
   for (std::size_t i = 0; i < as_said_.size(); ++i) {
-    lines_[naming_indices_[i]].as_said = fingerprinter(as_said_[i]);
+    const auto [line, is_prefix] = naming_indices_[i];
+    std::string_view text = as_said_[i];
+    if (is_prefix) {
+      joined_.clear();
+      joined_.append(text);
+      joined_.push_back(' ');
+      joined_.append(normalised(line));
+      text = joined_.view();
+    }
+    lines_[line].as_said = fingerprinter(text);
   }
 }
 
@@ -92,13 +115,43 @@ std::span<Line> Batch::run(const Nicknames& nicknames, const Fingerprinter& fing
   return finish(fingerprinter, forms);
 }
 
+std::string Batch::punctuated(std::size_t index) const {
+  if (rules_ == Rules::strict) return std::string(stripped_[index]);
+  std::string out;
+  chat::append_folded_case(stripped_[index], out);
+  return out;
+}
+
+bool Batch::starts_with(std::size_t index, std::string_view prefix) const {
+  const std::string_view message = stripped_[index];
+  if (rules_ == Rules::strict || message.empty() || prefix.empty()) {
+    return message.starts_with(prefix);
+  }
+  // Nearly every line is ruled out by its first byte.
+  if (text::is_ascii(message[0]) && text::is_ascii(prefix[0]) &&
+      chat::to_lower(message[0]) != prefix[0]) {
+    return false;
+  }
+  return punctuated(index).starts_with(prefix);
+}
+
 bool Batch::names_at_least(std::size_t index, std::size_t count) const {
-  const Span message = folded().spans[index];
-  std::vector<std::string_view> names;
-  for (const Span* cut = std::ranges::lower_bound(cuts_, message.begin, {}, &Span::begin);
-       names.size() < count && cut != cuts_.end() && cut->begin < message.end; ++cut) {
-    const std::string_view name = chat::name_in_address(folded().at(*cut));
-    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+  const Span message = cleaned().spans[index];
+  const Span* cut = std::ranges::lower_bound(cuts_, message.begin, {}, &Span::begin);
+  const auto is_inside = [&](std::size_t ahead) {
+    return ahead < static_cast<std::size_t>(cuts_.end() - cut) && cut[ahead].begin < message.end;
+  };
+  if (count > 0 && !is_inside(count - 1)) return false;
+
+  std::vector<std::string> names;
+  for (; names.size() < count && is_inside(0); ++cut) {
+    std::string name;
+    if (rules_ == Rules::strict) {
+      name = cleaned().at(*cut);
+    } else {
+      chat::append_folded_case(chat::name_in_address(cleaned().at(*cut)), name);
+    }
+    if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
   }
   return names.size() >= count;
 }

@@ -9,6 +9,7 @@
 #include "r9k/fingerprinter.h"
 #include "r9k/messages.h"
 #include "r9k/nicknames.h"
+#include "r9k/phrases.h"
 #include "unsaid/history.h"
 #include "unsaid/r9k.h"
 
@@ -49,30 +50,44 @@ class Batch {
   /// After step 3: a message under all the rules, without its nicknames.
   std::string_view normalised(std::size_t index) const { return (*normalised_)[index]; }
 
-  /// After step 3: the same, but with its punctuation and stretched letters.
-  std::string_view punctuated(std::size_t index) const { return stripped_[index]; }
+  /// After step 3: the form in which a message is compared with allowed phrases.
+  std::string phrase_key(std::size_t index) const {
+    return r9k::phrase_key(rules_, normalised(index));
+  }
+
+  /// After step 3: a message without its nicknames, but with its punctuation and stretched letters.
+  /// Under the chat rules, all of it is in folded case.
+  std::string punctuated(std::size_t index) const;
+
+  /// After step 3: whether `punctuated` starts with `prefix`, and usually without making it.
+  bool starts_with(std::size_t index, std::string_view prefix) const;
 
   /// After step 3: whether a message names at least `count` different people.
   bool names_at_least(std::size_t index, std::size_t count) const;
 
  private:
-  const Messages& folded() const { return rules_ == Rules::strict ? raw_ : folded_; }
+  const Messages& cleaned() const { return rules_ == Rules::strict ? raw_ : cleaned_; }
   void fingerprint_as_said(const Fingerprinter& fingerprinter);
 
   Rules rules_;
   Messages raw_;
-  Messages folded_;
+  Messages cleaned_;
   text::Buffer<bool> is_ascii_;
-  Spans cuts_;  // The nicknames, in the folded text.
+  Spans cuts_;  // The nicknames, in the cleaned text.
   Messages stripped_;
   Messages tidied_;
   const Messages* normalised_ = nullptr;
   text::Buffer<Line> lines_;
 
   // The messages that name somebody, which alone have a second form.
-  text::Buffer<std::uint32_t> naming_indices_;
+  struct Naming {
+    std::uint32_t index;
+    bool is_prefix;  // `naming_` has only its address, as the rest of it has its form already.
+  };
+  text::Buffer<Naming> naming_indices_;
   Messages naming_;
   Messages as_said_;
+  text::Buffer<char> joined_;
 
   chat::Tidier tidier_;
   std::string scratch_;

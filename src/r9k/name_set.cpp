@@ -39,6 +39,16 @@ struct ShortName {
     return from_padded(padded.data(), name.size());
   }
 
+  /// For a name of ASCII, so that no sum carries from one byte into the next.
+  ShortName in_lower_case() const {
+    const auto lower = [](std::uint64_t bytes) {
+      constexpr std::uint64_t each = 0x0101010101010101;
+      const std::uint64_t capitals = (bytes + (0x80 - 'A') * each) & ~(bytes + (0x7F - 'Z') * each);
+      return bytes | ((capitals & (0x80 * each)) >> 2);
+    };
+    return {lower(low), lower(high)};
+  }
+
   std::string_view bytes() const { return {reinterpret_cast<const char*>(this), high >> 56}; }
   bool operator==(const ShortName&) const = default;
 
@@ -95,19 +105,41 @@ bool NameSet::contains(std::string_view name) const {
                                : tables_->long_names.contains(name);
 }
 
+[[gnu::flatten]] bool NameSet::contains(const text::Buffer<char>& text, Span word) const {
+  const char* const bytes = text.data() + word.begin;
+  return is_short(word.size())
+             ? tables_->short_names.contains(ShortName::from_padded(bytes, word.size()))
+             : tables_->long_names.contains(std::string_view(bytes, word.size()));
+}
+
 bool NameSet::empty() const {
   return tables_->short_names.empty() && tables_->long_names.empty();
 }
 
-void NameSet::keep_members(const text::Buffer<char>& text, Spans& words, std::size_t first) const {
+[[gnu::flatten]] void NameSet::keep_members(const text::Buffer<char>& text, Spans& words,
+                                            std::size_t first) const {
+  Span* kept = words.data() + first;
+  for (const Span word : std::span(kept, words.end())) {
+    *kept = word;
+    kept += static_cast<std::size_t>(contains(text, word));
+  }
+  words.resize(static_cast<std::size_t>(kept - words.data()));
+}
+
+void NameSet::keep_lower_case_members(const text::Buffer<char>& text, Spans& words,
+                                      std::size_t first) const {
+  const auto has_long_name = [this](std::string name) {
+    for (char& c : name) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c;
+    return tables_->long_names.contains(name);
+  };
   Span* kept = words.data() + first;
   for (const Span word : std::span(kept, words.end())) {
     const char* const bytes = text.data() + word.begin;
     *kept = word;
     kept += static_cast<std::size_t>(
-        is_short(word.size())
-            ? tables_->short_names.contains(ShortName::from_padded(bytes, word.size()))
-            : tables_->long_names.contains(std::string_view(bytes, word.size())));
+        is_short(word.size()) ? tables_->short_names.contains(
+                                    ShortName::from_padded(bytes, word.size()).in_lower_case())
+                              : has_long_name({bytes, word.size()}));
   }
   words.resize(static_cast<std::size_t>(kept - words.data()));
 }

@@ -1,9 +1,38 @@
 #include "r9k/nicknames.h"
 
+#include <fmt/core.h>
+
+#include "r9k/chat/characters.h"
 #include "r9k/chat/common_words.h"
 #include "r9k/chat/fold.h"
+#include "text/utf8.h"
 
 namespace unsaid::r9k {
+
+std::optional<std::string> hidden_separator_in(std::string_view word) {
+  char32_t previous = 0;
+  while (!word.empty()) {
+    const char first_byte = word[0];
+    const std::optional<char32_t> character = text::take_character(word);
+    if (!character) {
+      if (first_byte == '\xA0') return "a no-break space (the byte A0)";
+      continue;
+    }
+    const auto named = [&](std::string_view name) {
+      return fmt::format("{} (U+{:04X})", name, static_cast<std::uint32_t>(*character));
+    };
+    const chat::Traits traits = chat::traits_of(*character);
+    // These two are part of how some scripts and emoji are spelt.
+    const bool spells = previous >= 0x80 && (chat::is_joiner(*character) || *character == 0xFE0F);
+    if (chat::is_one_of(*character, U"\u00A0\u2007\u202F")) return named("a no-break space");
+    if (traits.blank) return named("a blank that is not a space");
+    if (traits.invisible && !spells) return named("an invisible character");
+    if (chat::is_one_of(*character, U",，、،")) return named("a comma");
+    if (chat::is_one_of(*character, U";；؛")) return named("a semicolon");
+    previous = *character;
+  }
+  return std::nullopt;
+}
 
 std::string_view Nicknames::canonical(std::string_view name, std::string& storage) const {
   if (rules_ == Rules::strict) return name;

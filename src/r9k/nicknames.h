@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,10 @@
 #include "unsaid/r9k.h"
 
 namespace unsaid::r9k {
+
+/// For a word of a list of nicknames: names the first character in it that a reader would take for
+/// the end of a nickname, or would not see, as in "a no-break space (U+00A0)".
+std::optional<std::string> hidden_separator_in(std::string_view word);
 
 /// The nicknames of one channel, as a set of rules sees them. Many threads may read it at once.
 class Nicknames {

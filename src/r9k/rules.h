@@ -7,8 +7,9 @@ namespace unsaid::r9k {
 
 inline constexpr text::Names<Rules, 2> rules_names{{"strict", "chat"}};
 
-/// Stores record this. It rises if a line's fingerprint ever has to change, and the release that
-/// raises it must go on computing the older ones for older stores.
-inline constexpr int rules_version = 1;
+/// Stores and councils record this, so that processes with different rules never work together. It
+/// rises when any line's fingerprint changes. Older fingerprints stay in a store that is upgraded,
+/// and go on matching every line whose form is the same.
+inline constexpr int rules_version = 2;
 
 }  // namespace unsaid::r9k

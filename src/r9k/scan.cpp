@@ -11,6 +11,7 @@
 #include <atomic>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #ifndef __x86_64__
 #define HWY_COMPILE_ONLY_STATIC
@@ -28,7 +29,7 @@ namespace unsaid::r9k::HWY_NAMESPACE {
 namespace {
 
 constexpr Scanner named(std::string_view name) {
-  return {name, split_lines, find_words, squeeze, fold_ascii, find_untidy};
+  return {name, split_lines, find_words, squeeze, copy_ascii, tidy_plain_words};
 }
 
 }  // namespace

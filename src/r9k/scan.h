@@ -11,6 +11,18 @@
 
 namespace unsaid::r9k {
 
+/// The words that the chat rules must read one by one, in ascending order.
+struct UntidyWords {
+  /// The ends of the words that are not plain. A plain word is made of ASCII letters, digits and
+  /// `/ _ #`, with single `' - . : ,` between them, and perhaps one of `, . ? ! : ;` at its end. It
+  /// does not end in a slash, nor have three equal letters. If it has a capital, it starts with
+  /// one, and is all letters and apostrophes.
+  text::Buffer<std::uint32_t> ends;
+
+  /// The starts of the words that start with a capital, which the word before can make exact.
+  text::Buffer<std::uint32_t> capitals;
+};
+
 /// The vector code, as compiled for one instruction set. Every function is linear in its text.
 struct Scanner {
   std::string_view name;
@@ -19,7 +31,8 @@ struct Scanner {
   void (*split_lines)(Messages& messages);
 
   /// Appends the words within `range` that pass `filter`. A word is a longest run of the bytes that
-  /// `rules` allow in a nickname, those above 0x7F included; `range` must not cut one.
+  /// `rules` allow in a nickname, those above 0x7F included; `range` must not cut one. Under the
+  /// chat rules, the filter is asked about the word in ASCII lower case.
   void (*find_words)(const text::Buffer<char>& text, Span range, Rules rules,
                      const NameFilter& filter, Spans& words);
 
@@ -27,12 +40,14 @@ struct Scanner {
   /// A cut holds no space and lies within one message.
   void (*squeeze)(const Messages& in, std::span<const Span> cuts, Messages& out);
 
-  /// If `range` is all printable ASCII, adds it to `out` in lower case and returns true.
-  bool (*fold_ascii)(const text::Buffer<char>& text, Span range, Messages& out);
+  /// If `range` is all printable ASCII, adds it to `out` and returns true.
+  bool (*copy_ascii)(const text::Buffer<char>& text, Span range, Messages& out);
 
-  /// Sets `places` to where each run of bytes begins that might make the chat rules shorten a word
-  /// of folded text: a sign at its edge, the first of three equal letters, a byte above 0x7F.
-  void (*find_untidy)(const text::Buffer<char>& text, text::Buffer<std::uint32_t>& places);
+  /// Applies the chat rules to the plain words of cleaned text, and lists the others.
+  /// `tidied` is set to the text in ASCII lower case, with a space for each `, . ? ! : ;` that ends
+  /// a word.
+  void (*tidy_plain_words)(const text::Buffer<char>& text, text::Buffer<char>& tidied,
+                           UntidyWords& untidy);
 };
 
 /// The scanners that this processor can run, the fastest first.

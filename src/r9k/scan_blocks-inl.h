@@ -53,6 +53,10 @@ HWY_INLINE Mask above_ascii(Bytes bytes) {
   return hn::Lt(bytes, splat(0));
 }
 
+HWY_INLINE Bytes lower_case(Bytes bytes) {
+  return hn::Or(bytes, hn::IfThenElseZero(within(bytes, 'A', 'Z'), splat(0x20)));
+}
+
 HWY_INLINE std::uint64_t bits_of(Mask mask) {
   std::uint64_t bits = 0;
   hn::StoreMaskBits(Tag(), mask, reinterpret_cast<std::uint8_t*>(&bits));

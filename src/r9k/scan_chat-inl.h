@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace unsaid::r9k::HWY_NAMESPACE {
 
-inline bool fold_ascii(const text::Buffer<char>& text, Span range, Messages& out) {
+inline bool copy_ascii(const text::Buffer<char>& text, Span range, Messages& out) {
   const auto begin = static_cast<std::uint32_t>(out.text.size());
   const std::uint32_t size = range.size();
   const char* const from = text.data() + range.begin;
@@ -23,7 +23,7 @@ inline bool fold_ascii(const text::Buffer<char>& text, Span range, Messages& out
     std::uint64_t printable = 0;
     for (std::size_t i = 0; i < block_size; i += lanes) {
       const Bytes bytes = load(from + at + i);
-      store(hn::Or(bytes, hn::IfThenElseZero(within(bytes, 'A', 'Z'), splat(0x20))), to + at + i);
+      store(bytes, to + at + i);
       printable |= bits_of(within(bytes, ' ', '~')) << i;
     }
     special |= ~printable & first_places(size - at);
@@ -37,33 +37,105 @@ inline bool fold_ascii(const text::Buffer<char>& text, Span range, Messages& out
   return true;
 }
 
-inline void find_untidy(const text::Buffer<char>& text, text::Buffer<std::uint32_t>& places) {
-  const auto size = static_cast<std::uint32_t>(text.size());
-  places.clear();
-  std::uint64_t after_blank = 1;
-  for (std::uint32_t at = 0; at < size; at += block_size) {
-    std::uint64_t blank = 0;
-    std::uint64_t other = 0;
-    std::uint64_t untidy = 0;
-    for (std::size_t i = 0; i < block_size; i += lanes) {
-      const char* const here = text.data() + at + i;
-      const Bytes bytes = load(here);
-      const Bytes next = load(here + 1);
-      const Mask letter = within(bytes, 'a', 'z');
-      const Mask mark =
-          hn::AndNot(hn::Or(letter, within(bytes, '0', '9')), hn::Gt(bytes, splat(' ')));
-      const Mask thrice = hn::And(hn::Eq(bytes, next), hn::Eq(bytes, load(here + 2)));
-      const Mask ends_word = hn::And(mark, within(next, '\0', ' '));
-      blank |= bits_of(within(bytes, '\0', ' ')) << i;
-      other |= bits_of(mark) << i;
-      untidy |= bits_of(hn::Or(hn::Or(hn::And(letter, thrice), ends_word), above_ascii(bytes)))
-                << i;
-    }
-    untidy |= other & ((blank << 1) | after_blank);
-    after_blank = blank >> 63;
+/// Moves a mask one place on, from block to block.
+class Delay {
+ public:
+  explicit Delay(std::uint64_t before_first = 0) : carry_(before_first) {}
 
-    const std::uint64_t first_of_runs = untidy & ~(untidy << 1) & first_places(size - at);
-    list_places<4>(first_of_runs, at, places.extend(count_places(first_of_runs)));
+  HWY_INLINE std::uint64_t operator()(std::uint64_t bits) {
+    return (bits << 1) | std::exchange(carry_, bits >> 63);
+  }
+
+ private:
+  std::uint64_t carry_;
+};
+
+/// Finds the blank that ends each word with a marked byte, from block to block. Adding a mark to
+/// the run of ones that is its word carries a one past the end.
+class WordEnds {
+ public:
+  HWY_INLINE std::uint64_t operator()(std::uint64_t in_word, std::uint64_t marks) {
+    const std::uint64_t partial = in_word + (marks & in_word);
+    const std::uint64_t sum = partial + carry_;
+    carry_ =
+        static_cast<std::uint64_t>(partial < in_word) | static_cast<std::uint64_t>(sum < partial);
+    return sum & ~in_word;
+  }
+
+ private:
+  std::uint64_t carry_ = 0;
+};
+
+/// The places in a block that hold each kind of byte.
+struct ByteKinds {
+  std::uint64_t blank = 0;
+  std::uint64_t letter = 0;
+  std::uint64_t capital = 0;
+  std::uint64_t same_as_next = 0;  ///< Case aside.
+  std::uint64_t plain_sign = 0;    ///< One that may close a plain word, or join its parts.
+  std::uint64_t technical = 0;  ///< Any byte of a plain word but a letter, "'" or its closing sign.
+};
+
+HWY_INLINE ByteKinds tidy_block(const char* from, char* to) {
+  ByteKinds kinds;
+  for (std::size_t i = 0; i < block_size; i += lanes) {
+    const Bytes bytes = load(from + i);
+    const Bytes next = load(from + i + 1);
+    const Bytes small = hn::Or(bytes, splat(0x20));
+    const Mask letter = within(small, 'a', 'z');
+    const Mask last = within(next, '\0', ' ');
+
+    const Mask comma_or_dot = equals(hn::Or(bytes, splat(',' ^ '.')), '.');
+    const Mask closing = hn::And(last, hn::Or(hn::Or(comma_or_dot, within(bytes, ':', ';')),
+                                              hn::Or(equals(bytes, '?'), equals(bytes, '!'))));
+    const Mask joining = hn::AndNot(last, hn::Or(within(bytes, ',', '.'), equals(bytes, ':')));
+    const Mask apostrophe = hn::AndNot(last, equals(bytes, '\''));
+    const Mask symbol = hn::Or(hn::AndNot(last, equals(bytes, '/')),
+                               hn::Or(equals(bytes, '_'), equals(bytes, '#')));
+    store(hn::IfThenElse(closing, splat(' '), hn::IfThenElse(letter, small, bytes)), to + i);
+
+    kinds.blank |= bits_of(within(bytes, '\0', ' ')) << i;
+    kinds.letter |= bits_of(letter) << i;
+    kinds.capital |= bits_of(within(bytes, 'A', 'Z')) << i;
+    kinds.same_as_next |= bits_of(hn::Eq(small, hn::Or(next, splat(0x20)))) << i;
+    kinds.plain_sign |= bits_of(hn::Or(closing, hn::Or(joining, apostrophe))) << i;
+    kinds.technical |= bits_of(hn::Or(within(bytes, '0', '9'), hn::Or(symbol, joining))) << i;
+  }
+  return kinds;
+}
+
+inline void tidy_plain_words(const text::Buffer<char>& text, text::Buffer<char>& tidied,
+                             UntidyWords& untidy) {
+  const auto size = static_cast<std::uint32_t>(text.size());
+  tidied.resize(size);
+  untidy.ends.clear();
+  untidy.capitals.clear();
+  const char* const from = text.data();
+  char* const to = tidied.data();
+  Delay after_solid;
+  Delay after_blank(1);
+  Delay after_double;
+  WordEnds irregular_ends;
+  WordEnds capital_ends;
+  WordEnds exact_ends;
+  for (std::uint32_t at = 0; at < size; at += block_size) {
+    const ByteKinds kinds = tidy_block(from + at, to + at);
+    const std::uint64_t in_word = ~kinds.blank;
+    const std::uint64_t starts = in_word & after_blank(kinds.blank);
+    const std::uint64_t solid = kinds.letter | (kinds.technical & ~kinds.plain_sign);
+    const std::uint64_t plain = solid | (kinds.plain_sign & after_solid(solid));
+    const std::uint64_t doubled = kinds.letter & kinds.same_as_next;
+
+    const std::uint64_t irregular =
+        irregular_ends(in_word, ~plain | (doubled & after_double(doubled)));
+    const std::uint64_t capital = capital_ends(in_word, kinds.capital);
+    const std::uint64_t may_be_exact =
+        exact_ends(in_word, kinds.technical | (starts & ~kinds.capital));
+
+    const std::uint64_t ends = (irregular | (capital & may_be_exact)) & first_places(size - at);
+    const std::uint64_t capitals = starts & kinds.capital & first_places(size - at);
+    list_places<3>(ends, at, untidy.ends.extend(count_places(ends)));
+    list_places<4>(capitals, at, untidy.capitals.extend(count_places(capitals)));
   }
 }
 

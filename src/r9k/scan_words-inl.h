@@ -53,7 +53,7 @@ template <Rules rules>
 HWY_INLINE std::uint64_t mark_block(const char* block, char* marked) {
   std::uint64_t bits = 0;
   for (std::size_t i = 0; i < block_size; i += lanes) {
-    const Bytes bytes = load(block + i);
+    const Bytes bytes = rules == Rules::chat ? lower_case(load(block + i)) : load(block + i);
     const Mask in_word = in_nickname_alphabet<rules>(bytes);
     store(hn::IfThenElse(in_word, hn::And(bytes, splat(0x7F)), splat(NameFilter::gap)), marked + i);
     bits |= bits_of(in_word) << i;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <tuple>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -123,12 +124,14 @@ std::vector<std::string> everyday_phrases(const Transcript& transcript,
   constexpr std::size_t most_phrases = 10;
   constexpr std::uint32_t longest_phrase = 30;
   std::vector<std::string> phrases;
+  std::set<LineKey> keys;  // One phrase can allow several lines.
   for (const RepeatedLine& line : lines) {
     const bool popular = line.repeats >= 3 && (line.people >= 3 || line.people == 0);
     const bool fits = line.length >= std::max(min_length, 1U) && line.length <= longest_phrase;
     if (!popular || !fits || line.is_flood() || !text::is_valid_utf8(line.text)) continue;
     // Text that was cut short, say, would not allow the line that it came from.
-    if (transcript.keys_of({&line.text, 1}).front() != line.key) continue;
+    const LineKey key = transcript.phrase_of(line.key);
+    if (transcript.keys_of({&line.text, 1}).front() != key || !keys.insert(key).second) continue;
     phrases.push_back(line.text);
     if (phrases.size() == most_phrases) break;
   }

@@ -13,7 +13,8 @@ namespace {
 class Moderator {
  public:
   Moderator(const Transcript& transcript, Rules rules, moderation::Policy policy)
-      : screen_(rules, std::move(policy)),
+      : transcript_(transcript),
+        screen_(rules, std::move(policy)),
         allowed_(transcript.keys_of(screen_.policy().allowed_phrases)) {
     std::ranges::sort(allowed_);
   }
@@ -26,7 +27,8 @@ class Moderator {
     const Line line{{record.as_said, record.as_said}, {record.line, record.line}, record.time};
     const moderation::Wording wording{
         .length = record.length,
-        .allowed_phrase = std::ranges::binary_search(allowed_, record.line),
+        .allowed_phrase = !allowed_.empty() &&
+                          std::ranges::binary_search(allowed_, transcript_.phrase_of(record.line)),
         .allowed_prefix = record.allowed_prefix,
         .command = record.command,
         .names_crowd = record.names_crowd};
@@ -35,6 +37,7 @@ class Moderator {
   }
 
  private:
+  const Transcript& transcript_;
   moderation::Screen screen_;
   std::vector<LineKey> allowed_;
 };

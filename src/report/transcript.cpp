@@ -13,6 +13,9 @@ struct Transcript::Index {
 
   Numbers channels;
   std::vector<Numbers> people;  // One for each channel.
+
+  // The phrase key of each line for which that is not its own key.
+  boost::unordered_flat_map<LineKey, LineKey> phrases;
 };
 
 Transcript::Transcript(Rules rules, const Secret& secret)
@@ -40,6 +43,9 @@ void Transcript::add(const replay::Piece& piece) {
         .countable = message.is_countable()};
     records_.push_back(record);
     cover(record, message.signed_and_timed);
+    if (const std::string key = piece.batch.phrase_key(i); key != piece.batch.normalised(i)) {
+      index_->phrases.try_emplace(record.line, fingerprinter_(key).low);
+    }
     if (record.repeat) repeated_.note(record.line, piece.batch.punctuated(i));
   }
 }
@@ -79,10 +85,16 @@ std::vector<LineKey> Transcript::keys_of(std::span<const std::string> phrases) c
   r9k::Batch batch(rules_);
   r9k::Messages& messages = batch.start();
   for (const std::string& phrase : phrases) messages.add(phrase);
-  for (const Line& line : batch.run(r9k::Nicknames(rules_), fingerprinter_)) {
-    keys.push_back(line.without_nicknames.low);
+  batch.run(r9k::Nicknames(rules_), fingerprinter_);
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    keys.push_back(fingerprinter_(batch.phrase_key(i)).low);
   }
   return keys;
+}
+
+LineKey Transcript::phrase_of(LineKey line) const {
+  const auto found = index_->phrases.find(line);
+  return found == index_->phrases.end() ? line : found->second;
 }
 
 }  // namespace unsaid::report

@@ -69,8 +69,11 @@ class Transcript {
   const Coverage& coverage() const { return coverage_; }
   const FrequentLines& repeated() const { return repeated_; }
 
-  /// For each phrase, the `Record::line` of the messages that allowing it would let through.
+  /// For each phrase, the `phrase_of` the messages that allowing it would let through.
   std::vector<LineKey> keys_of(std::span<const std::string> phrases) const;
+
+  /// The key by which a `Record::line` is compared with allowed phrases.
+  LineKey phrase_of(LineKey line) const;
 
  private:
   struct Index;

@@ -56,6 +56,32 @@ TEST(BatchR9k, NamesTheLineOfBadInput) {
   }
 }
 
+TEST(BatchR9k, RefusesNicknamesThatOnlyLookSeparated) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"1 2\nAna\u00A0Bo", "a no-break space (U+00A0)"},
+      {"2 2\nAna\u00A0Bo", "a no-break space (U+00A0)"},
+      {"2 2\nAna \u202FBo", "a no-break space (U+202F)"},
+      {"2 2\nAna Bo\u3000", "a blank that is not a space (U+3000)"},
+      {"2 2\nAna \u200BBo", "an invisible character (U+200B)"},
+      {"2 2\n\uFEFFAna Bo", "an invisible character (U+FEFF)"},
+      {"2 2\nAna\x1F Bo", "an invisible character (U+001F)"},
+      {"2 2\nAna\xA0 Bo", "a no-break space"},
+      {"2 2\nAna, Bo", "a comma (U+002C)"},
+      {"2 2\nAna; Bo", "a semicolon (U+003B)"},
+  };
+  for (const auto& [header, cause] : cases) {
+    const Outcome outcome = batch(header + "\nhi Ana\nhi Bo\n");
+    EXPECT_EQ(outcome.status, 2) << header;
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("stdin: line 2: "), HasSubstr(cause),
+                                            HasSubstr("nicknames with ordinary spaces")));
+  }
+  EXPECT_THAT(batch("1\u00A01\nAna\nx\n").err,
+              testing::AllOf(HasSubstr("line 1: "), HasSubstr("a no-break space (U+00A0)")));
+  EXPECT_EQ(batch("3 3\nŽivko voilà نامه\u200Cای\nhi Živko\nhi voilà\nhi نامه\u200Cای\n").out,
+            "OSTAVI\nBRISI\nBRISI\n");
+}
+
 TEST(BatchR9k, AnswersUpToALineThatIsTooLong) {
   const Outcome outcome = batch("1 2\nAna\nx\n" + std::string(io::line_limit + 1, 'x'));
   EXPECT_EQ(outcome.out, "OSTAVI\n");

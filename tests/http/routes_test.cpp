@@ -67,6 +67,9 @@ TEST(Check, RemovesOtherPlatformsNamesWhereTheyAreAddresses) {
                            "@ana s. smithy it is", "it is http://x.org/@ana:example.org"}) {
     EXPECT_EQ(ask("/v1/peek", text), fresh_reply) << text;
   }
+  ask("/v1/check", "git branch -D");
+  EXPECT_EQ(ask("/v1/peek", "ANA S.: Git branch -D"), "block repeat none 0 0");
+  EXPECT_EQ(ask("/v1/peek", "<@12> git branch -d"), fresh_reply);
   EXPECT_EQ(ask("/v1/peek", "<@12> bo <@12> hi"), "keep allowed none 0 0");
   EXPECT_EQ(service.ask("/v1/peek", line_json("b", "<@12> mail me at", "", "c")),
             "block repeat none 0 0");

@@ -75,8 +75,11 @@ TEST(Exemptions, CountCharactersWithoutNicknames) {
 
 TEST(Exemptions, MatchPhrasesAndPrefixesWithoutNicknames) {
   Room room({.allowed_phrases = {"Thank you!"}, .allowed_prefixes = {"!Ask"}});
-  for (const char* text : {"thank you", "!ask me", "thank you all"}) room.say("ana", text);
+  for (const char* text :
+       {"thank you", "thank you :)", "!ask me", "!ASK me", "ask me", "thank you all"})
+    room.say("ana", text);
   EXPECT_EQ(room.say("ana", "THANK YOU, bo"), allowed);
+  EXPECT_EQ(room.say("ana", "thank you :)"), allowed);
   EXPECT_EQ(room.say("ana", "bo: !ASK me"), allowed);
   EXPECT_EQ(room.say("ana", "ask me"), repeat);
   EXPECT_EQ(room.say("ana", "thank you all"), repeat);

@@ -70,7 +70,7 @@ TEST(ChatRules, MakeLookAlikesLatinOnlyAmongLatinLetters) {
                      {"ВОР сор ΚΑΙ", "вор сор και"},
                      {"USB-ПОРТ", "usb-порт"},
                      {"вitcoin", "вitcoin"},
-                     {"rn 1l 0O", "rn 1l 0o"}});
+                     {"rn 1l 0O", "rn 1l 0O"}});
 }
 
 TEST(ChatRules, FoldCaseInEveryScript) {
@@ -90,17 +90,66 @@ TEST(ChatRules, RemoveACommonWordOnlyAsAnAddress) {
   expect_normalised({{"@not it is not 7", "it is not 7"}, {"not, 7: yes", "yes"}});
 
   Judge judge(Rules::chat, Secret{});
-  judge.add_nickname("nicht");
-  EXPECT_EQ(judge.normalise("es geht nicht"), "es geht");
-  judge.add_common_word("NICHT");
-  EXPECT_EQ(judge.normalise("nicht: es geht nicht"), "es geht nicht");
+  judge.add_nickname("kaputt");
+  EXPECT_EQ(judge.normalise("es ist kaputt"), "es ist");
+  judge.add_common_word("KAPUTT");
+  EXPECT_EQ(judge.normalise("kaputt: es ist kaputt"), "es ist kaputt");
+}
+
+TEST(ChatRules, KnowTheNegationsOfTheMajorLanguages) {
+  for (const std::string word :
+       {"nicht", "Kein", "pas", "nunca", "NÃO",  "niet", "inte", "nie",  "değil", "tidak", "không",
+        "НЕ",    "нет",  "ΔΕΝ", "لا",    "نیست", "לא",   "नहीं",  "没有", "ない",  "아니",  "ไม่"}) {
+    Judge judge(Rules::chat, Secret{});
+    const std::string as_said = judge.normalise("x " + word + ", y");
+    judge.add_nickname(word);
+    EXPECT_EQ(judge.normalise("x " + word + ", y"), as_said);
+    EXPECT_EQ(judge.normalise(word + ": x y"), "x y");
+    EXPECT_EQ(judge.normalise("x y @" + word), "x y");
+  }
+}
+
+TEST(ChatRules, LeaveANicknameInsideALiteral) {
+  for (const std::string_view line : {"ana@example.org",
+                                      "root@ana",
+                                      "@ana:example.org",
+                                      "ls /home/ana",
+                                      "ana/notes",
+                                      "~ana",
+                                      "ana.txt",
+                                      "example.org/ana",
+                                      "www.ana.org",
+                                      "x --user=ana",
+                                      "$ana",
+                                      "join #ana",
+                                      "!ana",
+                                      "ana++",
+                                      "ana()",
+                                      "f(ana)",
+                                      "std::ana",
+                                      "c:\\ana",
+                                      "scp x ana:/tmp",
+                                      "chown root:ana x",
+                                      "cd ana",
+                                      "ana = 5",
+                                      "run `id ana now`",
+                                      "at 7:30",
+                                      "7,000"}) {
+    expect_normalised({{line, line}});
+  }
+  expect_normalised({{"ana:!ops", "!ops"},
+                     {"B0ris:/etc/X11", "/etc/X11"},
+                     {"hi...ana", "hi"},
+                     {"hi (ana) \"b0ris\"", "hi"},
+                     {"thanks ana:(", "thanks :("},
+                     {"ana: x = 5", "x = 5"}});
 }
 
 TEST(ChatRules, DropPunctuationAtTheEdgesOfWords) {
   expect_normalised({{"¿qué? «oui» — 「はい」。 مرحبا؟ ठीक।", "qué oui はい مرحبا ठीक"},
                      {"(don't) e.g. a-b, wait…", "don't e.g a-b wait"},
                      {"$5 #1 50% a* @home <3 ~ _x_ ❗", "$5 #1 50% a* @home <3 ~ _x_ ❗"},
-                     {"cd .. ../a ./a (-1) --all - .", "cd .. ../a ./a -1 -all"},
+                     {"cd .. ../a ./a (-1) --all - .", "cd .. ../a ./a -1 --all - ."},
                      {"?!?! ...", "?!?! ."},
                      {"???? ana", "?"}});
 }

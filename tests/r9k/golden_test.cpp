@@ -1,5 +1,6 @@
 // Stores hold these fingerprints. If a change of code, of xxHash or of ICU fails a test here, it
-// would make stores forget lines: mend the change, never the value.
+// would make stores forget lines: mend the change, never the value. Only a new `rules_version`
+// may bring new values, and never for the strict rules or for prose.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -35,6 +36,8 @@ TEST(Golden, Lines) {
   EXPECT_EQ(golden(Rules::chat, "\0034ДОБРЫЙ день, fr\u0435e 今天下雨。 🎉"),
             "96951fb316ba9248138ddf3766fcfeed");
   EXPECT_EQ(golden(Rules::chat, "caf\xE9 \x93ok\x94"), "bebfefb129121b2005fb5a6bbd9c69e0");
+  EXPECT_EQ(golden(Rules::chat, "Run ls -R on HTTP://X.org/Ab, 5 Mb: (a + b) != 10² :))"),
+            "ddadbbcd77c508bfb55f73ec5a5f4888");
 }
 
 /// The fingerprint of what the chat rules make of each character of Unicode 15.0 in a range: alone,
@@ -58,15 +61,15 @@ std::string golden_range(char32_t first, char32_t last) {
 }
 
 TEST(Golden, AlphabetsAndSymbols) {
-  EXPECT_EQ(golden_range(0, 0x2FFF), "e383ef432630e492ea80144b0e0503f0");
+  EXPECT_EQ(golden_range(0, 0x2FFF), "99109e43a456828e7259493482f56d1c");
 }
 
 TEST(Golden, EastAsianAndCompatibilityForms) {
-  EXPECT_EQ(golden_range(0x3000, 0xFFFF), "520c37239fdff9036408d665a827a882");
+  EXPECT_EQ(golden_range(0x3000, 0xFFFF), "b9fc06e360a1927b9f63ae01054a98d9");
 }
 
 TEST(Golden, EmojiAndRareScripts) {
-  EXPECT_EQ(golden_range(0x10000, 0x1FFFF), "654faec9cbc08a7d6f9c0cda76b03550");
+  EXPECT_EQ(golden_range(0x10000, 0x1FFFF), "63c2acedc8d2719a704ad3b3c50ee6b5");
   EXPECT_EQ(golden_range(0x2F800, 0x2FFFF), "b7b8fd0211e24d6f38fb03051cf0a9bc");
   EXPECT_EQ(golden_range(0xE0000, 0xE0FFF), "45ecea7a188c8e18d9722bf5327aa852");
 }

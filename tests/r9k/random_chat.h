@@ -51,7 +51,12 @@ class RandomChat {
                                                              "\u200B",
                                                              "🎉",
                                                              {"\0", 1}};
-    const std::size_t kind = below(40);
+    static constexpr auto technical = std::to_array<std::string_view>(
+        {" = ", " != ", " + ", " - ", " && ", "[", "]",  "{",   "}",   "`",   "$",      "#",
+         "=",   ";",    ":)",  ":D",  "6",    "X", "Mb", "III", "cd ", " -d", "grep ",  ".Org",
+         "\\",  "*",    "<",   ">",   "f(",   "’", "İ",  "²",   "ǰ",   "Ⱥ",   "\u0336", "ᴀ"});
+    const std::size_t kind = below(48);
+    if (kind >= 40) return std::string(technical[below(technical.size())]);
     if (kind < 13) return " ";
     if (kind < 14) return {std::string(below(4) == 0 ? below(200) : 2, ' ')};
     if (kind < 23) return nickname();

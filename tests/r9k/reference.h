@@ -11,8 +11,9 @@ namespace unsaid::test {
 
 using Names = std::set<std::string, std::less<>>;
 
-/// Under the chat rules this shares only `fold` and the character tables with the engine, and
-/// `nicknames` are in lower case.
+/// Under the chat rules `nicknames` are in lower case. This finds them in a way of its own, and
+/// then reads every word with `tidy_line`, so it has none of the engine's vector code or short
+/// cuts.
 std::string reference_normalise(Rules rules, std::string_view message, const Names& nicknames);
 
 /// Remembers whole texts, not fingerprints.

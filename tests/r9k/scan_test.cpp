@@ -54,10 +54,10 @@ TEST_P(EachScanner, NormalisesRandomBatchesAsTheReferenceDoes) {
 
 TEST_P(EachScanner, IsTheSameAtEveryOffsetFromABlockOrWindowEdge) {
   const std::string long_name(70, 'n');
-  const std::vector<std::string> tails{"ana",     " ana  b0ris ana x",
-                                       "anab",    "!ana.b0ris? sooo",
-                                       "  x  ",   long_name + " " + long_name + "n",
-                                       "???? ana"};
+  const std::vector<std::string> tails{"ana",      " ana  b0ris ana x",
+                                       "anab",     "!ana.b0ris? sooo",
+                                       "  x  ",    long_name + " " + long_name + "n",
+                                       "???? ana", "ANA: 5 Mb, x_Y ooO! (a + b) * 2"};
   for (const std::size_t edge : {std::size_t{80}, std::size_t{4096}}) {
     for (std::size_t offset = edge - 80; offset < edge + 3 && !HasFailure(); ++offset) {
       for (const std::string& tail : tails) {
@@ -72,11 +72,44 @@ TEST_P(EachScanner, ClassifiesEveryByteAsTheReferenceDoes) {
   std::vector<std::string> messages;
   for (int byte = 0; byte < 256; ++byte) {
     const std::string c(1, static_cast<char>(byte));
-    for (const std::string& message : {c, "ana" + c, c + "ana x", "x" + c + c + c + "y"}) {
+    for (const std::string& message : {c, "ana" + c, c + "ana x", "x" + c + c + c + "y", "x" + c,
+                                       "X" + c + "y", "x" + c + "y", "5" + c + " MB"}) {
       messages.push_back(message);
     }
   }
   expect_reference(messages, {"ana"});
+}
+
+TEST(ChatShortCuts, AgreeWithTheReferenceOnShortWordsInManyContexts) {
+  const auto parts = std::to_array<std::string_view>(
+      {"a", "B", "o", "ooo", "7", "ж", "Ж", "MM", "yy", "mB", ".org", "://", "ana",
+       ".", ",", "!", "?",   ":", ";", "-", "'",  "\"", "(",  ")",    "[",   "]",
+       "/", "_", "#", "@",   "*", "=", "<", ">",  "&",  "$",  "`",    "^"});
+  const auto before = std::to_array<std::string_view>(
+      {"", "", "so ", "ana: ", "ANA, x ", "5 ", "cd ", "we run ls  ", "x --all ", "if ", "(f(x "});
+  const auto after =
+      std::to_array<std::string_view>({"", "", " on", " 2", " Mb", " -r", " = Y;", " y))"});
+  test::RandomChat chat(3);
+  const auto pick = [&chat](const auto& list) { return list[chat.below(list.size())]; };
+  const int count = std::getenv("UNSAID_LARGE_TESTS") != nullptr ? 2'000'000 : 20'000;
+
+  Nicknames nicknames(Rules::chat);
+  nicknames.add("ana");
+  const Fingerprinter hash(Secret{1});
+  Batch batch(Rules::chat);
+  Messages& messages = batch.start();
+  for (int i = 0; i < count; ++i) {
+    std::string line(pick(before));
+    for (std::size_t size = 1 + chat.below(5); size > 0; --size) line += pick(parts);
+    messages.add(line.append(pick(after)));
+  }
+  const std::span<Line> lines = batch.run(nicknames, hash);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string as_said = test::reference_normalise(Rules::chat, messages[i], {});
+    ASSERT_EQ(batch.normalised(i), test::reference_normalise(Rules::chat, messages[i], {"ana"}))
+        << messages[i];
+    ASSERT_EQ(lines[i].as_said, hash(as_said)) << messages[i];
+  }
 }
 
 TEST_P(EachScanner, CopesWithTheDensestText) {

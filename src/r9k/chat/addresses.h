@@ -1,4 +1,4 @@
-// Chat rule 5: which bytes of folded text are nicknames.
+// Which bytes of cleaned text are nicknames.
 #pragma once
 
 #include <string_view>
@@ -8,13 +8,19 @@
 
 namespace unsaid::r9k::chat {
 
-/// Appends each longest run of nickname characters, of any script, within `range`.
-void find_words(const text::Buffer<char>& text, Span range, Spans& words);
+/// Appends each longest run of nickname characters within `range`, of any script, that is one of
+/// `names` in folded case.
+void find_names(const text::Buffer<char>& text, Span range, const NameSet& names, Spans& found);
 
-/// Takes the nicknames in `cuts` from index `first` on. Widens each over a leading "@" and a
-/// trailing ":" or ",", and drops those that are part of a link or are just a common word.
+/// Takes the nicknames in `cuts` from index `first` on. Drops those that are part of a literal, or
+/// are just a common word. Widens the others over a leading "@", brackets or quotes around them,
+/// and a trailing ":" or ",".
 void widen_to_addresses(const text::Buffer<char>& text, const Nicknames& nicknames, Spans& cuts,
                         std::size_t first);
+
+/// For a line whose only cut is its first word, and whose form without it is `rest`: true if its
+/// form as said is sure to be that word's own form, a space, and `rest`.
+bool is_prefix(const text::Buffer<char>& text, Span cut, std::string_view rest);
 
 /// The nickname in one of those cuts.
 std::string_view name_in_address(std::string_view address);

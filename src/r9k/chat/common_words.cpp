@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "r9k/chat/fold.h"
 #include "r9k/name_set.h"
 #include "text/lines.h"
 #include "text/utf8.h"
@@ -11,7 +12,7 @@ namespace {
 
 // The words that hold a sentence together, then everyday ones, then those of chat and of computers.
 // Adding one is safe for stored history, because each line is also remembered as it was said.
-constexpr std::string_view words = R"(
+constexpr std::string_view english_words = R"(
 about above across after again against ago all almost alone along already also although always am
 among an and another any anybody anymore anyone anything anyway anywhere are aren around as at away
 back be because been before behind being below best better between both but by can cannot cant could
@@ -25,6 +26,8 @@ something sometimes somewhere soon still such than that thats the their them the
 this those though through till to too under unless until up upon us ve very via was wasn we well were
 what whatever whats when where whether which while who whole whom whose why will with within without
 won wont would wouldn yes yet you your yours yourself
+
+aint arent couldnt hadn hadnt hasnt havent mustn nowhere shouldnt wasnt weren werent wouldnt
 
 zero two three four five six seven eight nine ten first second third last half
 
@@ -60,7 +63,12 @@ wifi window windows wine wireless
 
 NameSet read_words() {
   NameSet set;
-  for (std::string_view rest = words; !rest.empty();) set.add(text::take_word(rest));
+  for (std::string_view rest = english_words; !rest.empty();) set.add(text::take_word(rest));
+  std::string folded;
+  for (const std::string_view language : other_languages()) {
+    fold(language, folded);
+    for (std::string_view rest = folded; !rest.empty();) set.add(text::take_word(rest));
+  }
   return set;
 }
 

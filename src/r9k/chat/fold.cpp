@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include <unicode/bytestream.h>
 #include <unicode/casemap.h>
 #include <unicode/uchar.h>
 
 #include "r9k/chat/characters.h"
+#include "r9k/chat/decorations.h"
 #include "r9k/chat/formatting.h"
 #include "r9k/chat/icu.h"
 #include "r9k/chat/look_alikes.h"
+#include "r9k/chat/words.h"
 #include "text/utf8.h"
 #include "text/windows_1252.h"
 
@@ -19,8 +20,8 @@ namespace {
 // Unicode's own limit for safe streaming. Sorting a longer stack of marks takes quadratic time.
 constexpr int most_marks = 30;
 
-icu::StringPiece piece(std::string_view text) {
-  return {text.data(), static_cast<std::int32_t>(text.size())};
+bool is_printable_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
 }
 
 /// Invisible tags after a black flag make it the flag of England, Scotland or Wales. Returns their
@@ -29,97 +30,211 @@ std::size_t flag_tags_size(char32_t character, std::string_view rest) {
   constexpr std::size_t size = 24;
   if (character != U'\U0001F3F4' || rest.size() < size) return 0;
   const icu::UnicodeString flag = icu::UnicodeString(static_cast<UChar32>(character)) +
-                                  icu::UnicodeString::fromUTF8(piece(rest.substr(0, size)));
+                                  icu::UnicodeString::fromUTF8(piece_of(rest.substr(0, size)));
   const bool real =
       u_stringHasBinaryProperty(flag.getBuffer(), flag.length(), UCHAR_RGI_EMOJI_TAG_SEQUENCE) != 0;
   return real ? size : 0;
 }
 
+/// True if a joiner between the text `before` and the character `next` is part of a word's
+/// spelling. Elsewhere it cannot be seen, or only chooses between two ways to draw the same word.
+bool is_spelling(std::string_view before, char32_t joiner, char32_t next) {
+  if (joiner == zero_width_joiner) {
+    // A Malayalam final consonant, or the Marathi "eyelash" r.
+    return before.ends_with("\u0D4D") ||
+           (before.ends_with("\u0930\u094D") && traits_of(next).letter);
+  }
+  // The Persian half-space, between letters that would otherwise be joined.
+  const auto joining = [](char32_t character) {
+    const bool arabic = character >= 0x0620 && character <= 0x077F;
+    return arabic ? u_getIntPropertyValue(static_cast<UChar32>(character), UCHAR_JOINING_TYPE)
+                  : U_JT_NON_JOINING;
+  };
+  if (joining(next) != U_JT_DUAL_JOINING && joining(next) != U_JT_RIGHT_JOINING) return false;
+  int previous = U_JT_TRANSPARENT;
+  while (!before.empty() && previous == U_JT_TRANSPARENT) previous = joining(take_last(before));
+  return previous == U_JT_DUAL_JOINING;
+}
+
 /// What a text holds, so that steps that would change nothing can be left out.
 struct Contents {
   bool unstable = false;
-  bool has_case = false;
+  bool decorative = false;
   bool latin = false;
+  bool greek = false;
   bool other_letters = false;
 
   void note(Traits traits) {
     unstable |= traits.unstable;
-    has_case |= traits.has_case;
+    decorative |= traits.decorative;
     latin |= traits.latin;
-    other_letters |= traits.letter && !traits.latin;
+    greek |= traits.greek;
+    other_letters |= traits.letter && !traits.latin && !traits.greek;
   }
+
+  bool mixes_scripts() const { return latin ? greek || other_letters : greek && other_letters; }
 };
 
 /// Copies what a reader sees. This comes before NFKC, so that nothing invisible can keep a letter
 /// and its accent apart.
 Contents copy_visible(std::string_view rest, std::string& out) {
+  constexpr char32_t acute_accent = 0xB4;
   Contents contents;
   out.clear();
   int marks = 0;
+  char32_t joiner = 0;  // One that was dropped since the last visible character.
   const char* uncopied = rest.data();
+  const auto settle_joiner = [&](char32_t next) {
+    if (is_spelling(out, joiner, next)) text::append_character(out, joiner);
+    joiner = 0;
+  };
   while (!rest.empty()) {
     const char* const start = rest.data();
     const char32_t character = text::take_valid(rest);
     const Traits traits = traits_of(character);
-    if (!traits.invisible) marks = traits.attaches && !traits.blank ? marks + 1 : 0;
+    if (!traits.invisible) {
+      marks = traits.attaches && !traits.blank ? marks + 1 : 0;
+      if (joiner != 0) settle_joiner(character);
+    }
     if (traits.invisible || marks > most_marks || (traits.blank && character != ' ')) {
       out.append(uncopied, start);
       if (traits.blank) out += ' ';
+      if (is_joiner(character)) joiner = character;
       skip_colour_numbers(character, rest);
+      uncopied = rest.data();
+    } else if (character == acute_accent) {
+      // People type it for an apostrophe, and NFKC would split the word there.
+      out.append(uncopied, start) += '\'';
       uncopied = rest.data();
     } else {
       contents.note(traits);
       rest.remove_prefix(flag_tags_size(character, rest));
     }
   }
+  if (joiner != 0) settle_joiner(' ');
   out.append(uncopied, rest.end());
   return contents;
 }
 
-/// Runs one of ICU's transformations of UTF-8 on `text`.
-template <class Transformation>
-void transform(std::string& text, Transformation transformation) {
+/// A digit, sign or letter that is written above or below the line.
+bool is_raised_or_lowered(char32_t character) {
+  if (character < 0xB2 || !traits_of(character).unstable) return false;
+  if (is_one_of(character, U"º™℠🅪🅫🅬")) return false;  // These are abbreviations.
+  const int type = u_getIntPropertyValue(static_cast<UChar32>(character), UCHAR_DECOMPOSITION_TYPE);
+  return type == U_DT_SUPER || type == U_DT_SUB;
+}
+
+/// True if a run of such characters between two texts is an exponent or an index, as in "10²",
+/// "x₁" and "2ⁿ". Otherwise it is small print.
+bool is_exponent(std::string_view before, std::string_view run, std::string_view after) {
+  if (before.empty()) return false;
+  const char32_t base = take_last(before);
+  const Traits traits = traits_of(base);
+  if (!traits.in_word && base != ')') return false;
+  for (std::string_view rest = run; !rest.empty();) {
+    if (!traits_of(text::take_valid(rest)).letter) return true;
+  }
+  return text::count_characters(run) == 1 && !traits_of(first_character(after)).letter &&
+         (!traits.letter || !traits_of(last_character(before)).letter);
+}
+
+/// Applies NFKC to all but exponents.
+void replace_compatibility_forms(std::string& text) {
   thread_local std::string result;
   result.clear();
-  icu::StringByteSink<std::string> sink(&result);
-  call_icu([&](UErrorCode& status) {
-    transformation(piece(text), sink, status);
-    return 0;
-  });
+  const std::string_view whole = text;
+  std::size_t done = 0;
+  for (std::string_view rest = whole; !rest.empty();) {
+    const std::size_t begin = whole.size() - rest.size();
+    if (!is_raised_or_lowered(text::take_valid(rest))) continue;
+    while (is_raised_or_lowered(first_character(rest))) text::take_valid(rest);
+    const std::string_view run = whole.substr(begin, whole.size() - rest.size() - begin);
+    if (!is_exponent(whole.substr(0, begin), run, rest)) continue;
+    append_normalised(nfkc(), whole.substr(done, begin - done), result);
+    result += run;
+    done = begin + run.size();
+  }
+  append_normalised(nfkc(), whole.substr(done), result);
   text.swap(result);
 }
 
-void compose(std::string& text) {
-  transform(text, [](icu::StringPiece in, icu::ByteSink& out, UErrorCode& status) {
-    nfkc().normalizeUTF8(0, in, out, nullptr, status);
-  });
+void join_accents(std::string& text) {
+  thread_local std::string result;
+  result.clear();
+  append_normalised(nfc(), text, result);
+  text.swap(result);
 }
 
-void fold_case(std::string& text) {
-  transform(text, [](icu::StringPiece in, icu::ByteSink& out, UErrorCode& status) {
-    icu::CaseMap::utf8Fold(0, in, out, nullptr, status);
-  });
+/// Unicode folds "İ" to an "i" with a second dot above it.
+void remove_second_dots(std::string& text) {
+  constexpr std::string_view dotted = "i\u0307";
+  if (text.find(dotted) == std::string::npos) return;
+  std::string result;
+  for (std::string_view rest = text; !rest.empty();) {
+    result += rest.front();
+    rest.remove_prefix(rest.starts_with(dotted) ? dotted.size() : 1);
+  }
+  text.swap(result);
 }
 
 }  // namespace
 
-void fold(std::string_view message, std::string& out) {
+void clean(std::string_view message, std::string& out) {
   message = without_action_marker(message);
-  if (std::ranges::all_of(message, [](char c) { return c >= ' ' && c <= '~'; })) {
+  if (is_printable_ascii(message)) {
     out = message;
-    for (char& c : out) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c;
     return;
   }
 
   const Contents contents = text::is_valid_utf8(message)
                                 ? copy_visible(message, out)
                                 : copy_visible(text::from_windows_1252(message), out);
-  const bool may_mix_scripts = contents.unstable || (contents.latin && contents.other_letters);
-  if (!may_mix_scripts && !contents.has_case) return;
-  if (contents.unstable) compose(out);
-  if (may_mix_scripts) replace_look_alikes(out);
-  fold_case(out);
-  compose(out);  // The last two steps can leave a letter and its accent apart.
+  const bool may_have_decorations = contents.unstable || contents.decorative;
+  if (contents.unstable) replace_compatibility_forms(out);
+  if (may_have_decorations) replace_decorations(out);
+  if (may_have_decorations || contents.mixes_scripts()) {
+    replace_look_alikes(out);
+    join_accents(out);  // The last two steps can leave a letter and its accent apart.
+  }
+}
+
+void append_folded_case(std::string_view text, std::string& out) {
+  const std::size_t size = out.size();
+  bool needs_icu = false;
+  bool ascii = true;
+  for (const char byte : text) {
+    out += to_lower(byte);
+    ascii &= text::is_ascii(byte);
+  }
+  for (std::string_view rest = text; !ascii && !rest.empty() && !needs_icu;) {
+    const char32_t character = text::take_valid(rest);
+    const Traits traits = traits_of(character);
+    needs_icu = character >= 0x80 && (traits.has_case || traits.attaches);
+  }
+  if (!needs_icu) return;
+  out.resize(size);
+
+  thread_local std::string folded;
+  folded.clear();
+  icu::StringByteSink<std::string> sink(&folded);
+  call_icu([&](UErrorCode& status) {
+    icu::CaseMap::utf8Fold(0, piece_of(text), sink, nullptr, status);
+    return 0;
+  });
+  remove_second_dots(folded);
+  append_normalised(nfc(), folded, out);
+}
+
+void fold(std::string_view message, std::string& out) {
+  if (!is_action(message) && is_printable_ascii(message)) {
+    out = message;
+    for (char& byte : out) byte = to_lower(byte);
+    return;
+  }
+  thread_local std::string cleaned;
+  clean(message, cleaned);
+  out.clear();
+  append_folded_case(cleaned, out);
 }
 
 }  // namespace unsaid::r9k::chat

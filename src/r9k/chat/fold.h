@@ -5,11 +5,18 @@
 
 namespace unsaid::r9k::chat {
 
-/// Sets `out` to `message` under chat rules 1 to 4: valid UTF-8 in NFKC and folded case, without
-/// formatting, invisible characters or look-alikes, and with the space as its only blank.
+/// Sets `out` to what a reader sees in `message`, which is its cleaned text: valid UTF-8, in NFKC
+/// but for exponents, without formatting, invisible characters, decorations or look-alikes, and
+/// with the space as its only blank. Letters keep their case.
+void clean(std::string_view message, std::string& out);
+
+/// Appends cleaned text in folded case.
+void append_folded_case(std::string_view text, std::string& out);
+
+/// Sets `out` to the cleaned text of `message` in folded case. Nicknames are compared in this form.
 void fold(std::string_view message, std::string& out);
 
-/// True for the one kind of printable ASCII that `fold` does more to than lower its case.
+/// True for the one kind of printable ASCII that `clean` changes.
 inline bool is_action(std::string_view message) {
   return message.starts_with("/me ");
 }

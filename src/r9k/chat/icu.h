@@ -3,7 +3,9 @@
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
+#include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 
 namespace unsaid::r9k::chat {
@@ -21,6 +23,24 @@ auto call_icu(Function function) {
 inline const icu::Normalizer2& nfkc() {
   static const icu::Normalizer2* const instance = call_icu(icu::Normalizer2::getNFKCInstance);
   return *instance;
+}
+
+inline const icu::Normalizer2& nfc() {
+  static const icu::Normalizer2* const instance = call_icu(icu::Normalizer2::getNFCInstance);
+  return *instance;
+}
+
+inline icu::StringPiece piece_of(std::string_view text) {
+  return {text.data(), static_cast<std::int32_t>(text.size())};
+}
+
+inline void append_normalised(const icu::Normalizer2& form, std::string_view text,
+                              std::string& out) {
+  icu::StringByteSink<std::string> sink(&out);
+  call_icu([&](UErrorCode& status) {
+    form.normalizeUTF8(0, piece_of(text), sink, nullptr, status);
+    return 0;
+  });
 }
 
 }  // namespace unsaid::r9k::chat

@@ -1,52 +1,16 @@
 #include "r9k/chat/look_alikes.h"
 
 #include <algorithm>
-#include <unordered_map>
-
-#include <unicode/uchar.h>
-#include <unicode/uspoof.h>
+#include <optional>
 
 #include "r9k/chat/characters.h"
-#include "r9k/chat/icu.h"
+#include "r9k/chat/latin_twins.h"
+#include "r9k/chat/literals.h"
+#include "r9k/chat/words.h"
 #include "text/utf8.h"
 
 namespace unsaid::r9k::chat {
 namespace {
-
-/// Unicode's prototype for all that looks like `letter`.
-std::string skeleton_of(char32_t letter) {
-  static const icu::LocalUSpoofCheckerPointer checker(
-      call_icu([](UErrorCode& status) { return uspoof_open(&status); }));
-  icu::UnicodeString skeleton;
-  call_icu([&](UErrorCode& status) {
-    const icu::UnicodeString text(static_cast<UChar32>(letter));
-    return &uspoof_getSkeletonUnicodeString(checker.getAlias(), 0, text, skeleton, &status);
-  });
-  std::string utf8;
-  return skeleton.toUTF8String(utf8);
-}
-
-/// The ASCII letter, with any accents, that a letter of another script looks like, or nothing.
-std::string look_up_twin(char32_t letter) {
-  std::string twin = skeleton_of(letter);
-  // The prototypes of "m" and "I" are "rn" and "l", but ASCII itself is never remapped.
-  if (twin.starts_with("rn")) twin.replace(0, 2, "m");
-  if (twin.starts_with('l') && u_isupper(static_cast<UChar32>(letter)) != 0) twin[0] = 'I';
-
-  std::string_view rest = twin;
-  if (twin.empty() || !text::is_ascii(twin[0]) || !traits_of(text::take_valid(rest)).letter)
-    return {};
-  while (!rest.empty()) {
-    if (!traits_of(text::take_valid(rest)).attaches) return {};
-  }
-  return twin;
-}
-
-const std::string& latin_twin(char32_t letter) {
-  thread_local std::unordered_map<char32_t, std::string> twins;
-  const auto known = twins.find(letter);
-  return known != twins.end() ? known->second : twins[letter] = look_up_twin(letter);
-}
 
 bool is_foreign_letter(Traits traits) {
   return traits.letter && !traits.latin;
@@ -86,30 +50,149 @@ void append_as_latin(std::string_view part, std::string& out) {
   }
 }
 
-void append_word(std::string_view word, std::string& out) {
-  if (std::ranges::all_of(word, text::is_ascii) || !has_latin(word)) {
-    out += word;
-    return;
+/// A script that Latin letters are mixed into, and the letters of its own that they stand for.
+struct Alphabet {
+  bool (*owns)(Traits);
+  std::u32string_view latin;
+  std::u32string_view own;
+
+  /// The letter of this alphabet that `letter` is or looks like, or 0.
+  char32_t twin_of(char32_t letter) const {
+    const Traits traits = traits_of(letter);
+    if (owns(traits)) return letter;
+    if (!traits.latin && latin_twin(letter).size() == 1) {
+      letter = static_cast<char32_t>(latin_twin(letter)[0]);
+    }
+    const std::size_t index = latin.find(letter);
+    return index < own.size() ? own[index] : 0;
   }
-  while (!word.empty()) {
-    const std::string_view part = take_part(word);
-    if (has_latin(part) || could_pass_for_latin(part)) {
-      append_as_latin(part, out);
-    } else {
-      out += part;
+};
+
+constexpr Alphabet cyrillic{[](Traits traits) { return traits.cyrillic; },
+                            U"aceijkopsxyëïABCEHIJKMOPSTXYËÏ", U"асеіјкорѕхуёїАВСЕНІЈКМОРЅТХУЁЇ"};
+constexpr Alphabet greek{[](Traits traits) { return traits.greek; }, U"aikopuvxyáíóúABEHIKMNOPTXYZ",
+                         U"αικορυνχγάίόύΑΒΕΗΙΚΜΝΟΡΤΧΥΖ"};
+
+/// How the letters of some text divide between an alphabet and the Latin one.
+struct Mix {
+  Mix(std::string_view text, const Alphabet& alphabet) {
+    while (!text.empty()) {
+      const char32_t character = text::take_valid(text);
+      const Traits traits = traits_of(character);
+      if (!traits.letter) continue;
+      if (alphabet.owns(traits)) {
+        ++own;
+        if (latin_twin(character).empty()) ++only_own;
+      } else {
+        ++others;
+        if (alphabet.twin_of(character) == 0) ++only_others;
+      }
     }
   }
-}
+
+  std::size_t own = 0;
+  std::size_t others = 0;
+  std::size_t only_own = 0;  ///< Those of them that look like no letter on the other side.
+  std::size_t only_others = 0;
+};
+
+/// Rewrites the words of one line.
+class LookAlikes {
+ public:
+  explicit LookAlikes(std::string_view line) : line_(line) {}
+
+  void append_word(std::string_view word, std::string& out) {
+    if (!mixes_scripts(word)) {
+      out += word;
+      return;
+    }
+    // Whatever script a link's path is in, another would lead to another page.
+    const WordParts parts(word);
+    const std::optional<Link> link = find_link(parts.core);
+    const std::size_t path = link ? parts.lead.size() + link->host_end : word.size();
+    append_without_path(word.substr(0, path), out);
+    out += word.substr(path);
+  }
+
+ private:
+  static bool mixes_scripts(std::string_view word) {
+    bool has_greek = false;
+    bool has_cyrillic = false;
+    bool has_latin = false;
+    bool has_foreign = false;
+    while (!word.empty()) {
+      const Traits traits = traits_of(text::take_valid(word));
+      has_greek |= traits.greek;
+      has_cyrillic |= traits.cyrillic;
+      has_latin |= traits.latin;
+      has_foreign |= is_foreign_letter(traits);
+    }
+    return has_latin ? has_foreign : has_greek && has_cyrillic;
+  }
+
+  void append_without_path(std::string_view word, std::string& out) {
+    restored_.clear();
+    while (!word.empty()) {
+      const std::string_view part = take_part(word);
+      if (!restore(part, cyrillic, cyrillic_line_) && !restore(part, greek, greek_line_)) {
+        restored_ += part;
+      }
+    }
+    if (!has_latin(restored_)) {
+      out += restored_;
+      return;
+    }
+    // In "ρ=m/V", a Greek letter on its own is meant.
+    const bool is_formula = restored_.find('=') != std::string::npos;
+    for (std::string_view rest = restored_; !rest.empty();) {
+      const std::string_view part = take_part(rest);
+      if (has_latin(part) || (!is_formula && could_pass_for_latin(part))) {
+        append_as_latin(part, out);
+      } else {
+        out += part;
+      }
+    }
+  }
+
+  /// If `part` is a word of `alphabet` with look-alikes in it, appends it without them.
+  bool restore(std::string_view part, const Alphabet& alphabet, std::optional<Mix>& line) {
+    const Mix mix(part, alphabet);
+    if (mix.own == 0 || mix.others == 0 || mix.only_others > 0) return false;
+    // One Greek letter among Latin ones is usually a symbol, as in "μA" and "Δv".
+    const bool may_be_symbol = &alphabet == &greek && mix.own == 1;
+    if (mix.only_own == 0 || may_be_symbol) {
+      // The word could be in either script, so it is in that of its line, or else of most of it.
+      if (!line) line.emplace(line_, alphabet);
+      const std::size_t own = line->only_own - mix.only_own;
+      const bool has_evidence = own + line->only_others > 0;
+      if (has_evidence ? own <= line->only_others : mix.own <= mix.others) return false;
+      if (may_be_symbol && own < 2) return false;
+    }
+    while (!part.empty()) {
+      const char32_t character = text::take_valid(part);
+      const bool is_letter = traits_of(character).letter;
+      text::append_character(restored_, is_letter ? alphabet.twin_of(character) : character);
+    }
+    return true;
+  }
+
+  std::string_view line_;
+  std::optional<Mix> cyrillic_line_;  // Each is counted when it is first needed.
+  std::optional<Mix> greek_line_;
+  std::string restored_;
+};
 
 }  // namespace
 
 void replace_look_alikes(std::string& text) {
   static thread_local std::string out;
   out.clear();
+  LookAlikes look_alikes(text);
   for (std::string_view rest = text; !rest.empty();) {
-    const std::size_t size = std::min(rest.find(' '), rest.size() - 1) + 1;
-    append_word(rest.substr(0, size), out);
-    rest.remove_prefix(size);
+    const std::string_view word = rest.substr(0, rest.find(' '));
+    look_alikes.append_word(word, out);
+    rest.remove_prefix(word.size());
+    if (text::take_prefix(rest, " ")) out += ' ';
   }
   text.swap(out);
 }

@@ -4,9 +4,9 @@
 
 namespace unsaid::r9k::chat {
 
-/// In each word of `text` that has a Latin letter, replaces the letters of other scripts that look
-/// like Latin ones. A part of the word between two signs is left alone if it is plainly foreign, as
-/// in "USB-порт".
+/// Gives each word of `text` that mixes scripts one script: Cyrillic or Greek if it is plainly such
+/// a word with Latin look-alikes in it, and otherwise Latin. A part of the word between two signs
+/// is left alone if it is plainly foreign, as in "USB-порт", and so is the path of a link.
 void replace_look_alikes(std::string& text);
 
 }  // namespace unsaid::r9k::chat

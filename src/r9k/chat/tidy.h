@@ -4,18 +4,26 @@
 #include <string>
 
 #include "r9k/messages.h"
+#include "r9k/scan.h"
 
 namespace unsaid::r9k::chat {
 
-/// Chat rules 6 to 8: punctuation at the edges of words, stretched letters, and spaces.
+class Word;
+
+/// Does what `tidy_line` does, for many lines at once. Vector code deals with plain words, and the
+/// others are rewritten in place. Only a line in which that fails is read word by word.
 class Tidier {
  public:
-  /// Sets `out` to the folded messages of `in`, tidied. Its spans may be out of order.
+  /// Sets `out` to the cleaned messages of `in`, tidied. Its spans may be out of order.
   void tidy(const Messages& in, Messages& out);
 
  private:
-  text::Buffer<std::uint32_t> places_;
-  Spans cuts_;
+  /// Returns where the next word to rewrite can end at the earliest.
+  std::uint32_t rewrite(const Messages& in, Word word);
+
+  UntidyWords untidy_;
+  Messages padded_;  // Each word is where it was, and spaces fill what it lost.
+  text::Buffer<std::uint32_t> whole_lines_;
   std::string scratch_;
 };
 

@@ -1,0 +1,384 @@
+#include "r9k/chat/word_rules.h"
+
+#include "r9k/chat/code.h"
+#include "r9k/chat/features.h"
+#include "r9k/chat/literals.h"
+#include "r9k/chat/prose.h"
+#include "r9k/chat/short_words.h"
+#include "r9k/chat/smileys.h"
+
+namespace unsaid::r9k::chat {
+namespace {
+
+constexpr std::string_view opening_brackets = "([{";
+constexpr std::string_view closing_brackets = ")]}";
+constexpr Signs openers = "([{";
+constexpr Signs closers = ")]}";
+constexpr Signs sentence_ends = ".,?!";
+
+std::string_view last_bytes(std::string_view text, std::size_t count) {
+  return text.substr(text.size() - count);
+}
+
+bool has_any_of(std::string_view text, std::u32string_view characters) {
+  while (!text.empty()) {
+    if (is_one_of(text::take_valid(text), characters)) return true;
+  }
+  return false;
+}
+
+bool has_single_quote(std::string_view punctuation) {
+  return has_any_of(punctuation, U"'‘’");
+}
+
+bool has_double_quote(std::string_view punctuation) {
+  return has_any_of(punctuation, U"\"“”„");
+}
+
+/// A core of nothing but ASCII signs, such as "=", "$" and "<".
+bool is_symbolic(std::string_view core) {
+  return std::ranges::all_of(
+      core, [](char byte) { return text::is_ascii(byte) && !is_ascii_alphanumeric(byte); });
+}
+
+/// What follows the colon of ":wq".
+bool is_editor_command(std::string_view core) {
+  return core.size() <= 3 && is_in(core[0], "wqxe") && is_made_of(core, "wqxea") && core != "we";
+}
+
+/// The size of what stays before a core of signs: "!=", "-->", ".*".
+std::size_t operator_lead_size(std::string_view lead) {
+  const std::size_t size = count_trailing(lead, "!-:.?;");
+  return count_trailing(lead, ".") > 2 ? 0 : std::min<std::size_t>(size, 2);
+}
+
+/// The size of what stays before any other core: a flag's dashes, a number's sign, a hidden file's
+/// dot, a command's prefix, a negation.
+std::size_t prefix_size(std::string_view lead, std::string_view core) {
+  const Traits first = traits_of(first_character(core));
+  const bool starts_name = first.in_word || is_in(core[0], "$_");
+  switch (byte_from_end(lead)) {
+    case '-': {
+      const std::size_t dashes = count_trailing(lead, "-");
+      return dashes > 2 ? 0 : dashes;
+    }
+    case '.':
+      if (lead.ends_with("..")) return core.starts_with('/') ? 2 : 0;
+      return lead.ends_with("-.") && first.digit() ? 2 : 1;
+    case '!':
+    case '?':
+      return starts_name && !is_in(byte_from_end(lead, 2), "!?.") ? 1 : 0;
+    case ':':
+      if (lead.ends_with("::")) return first.digit() || core.find(':') < core.size() ? 2 : 0;
+      return first.digit() || is_editor_command(core) ? 1 : 0;
+    case '(': {
+      const std::size_t brackets = count_trailing(lead, "(");
+      return is_in(byte_from_end(lead, brackets + 1), "!-") ? brackets + 1 : 0;
+    }
+    default:
+      return 0;
+  }
+}
+
+/// The size of the signs after a core that belong to it, brackets and quotes aside.
+std::size_t suffix_size(const WordParts& parts, std::string_view lead, bool literal) {
+  const std::string_view core = parts.core;
+  const std::string_view trail = parts.trail;
+  switch (trail[0]) {
+    case '-': {
+      const std::size_t dashes = count_leading(trail, "-");
+      if (is_symbolic(core)) return std::min<std::size_t>(dashes, 2);
+      // A grade or a blood type, or a decrement.
+      const bool code = dashes == 2 && is_in(byte_at(trail, 2), ";)]");
+      return literal || code || (core.size() == 1 && core != "I") ? dashes : 0;
+    }
+    case '?':
+    case '!':
+      if (core == "<" && trail.starts_with("!--")) return 3;
+      if (core.ends_with('$')) return is_ascii_alphanumeric(byte_from_end(core, 2)) ? 0 : 1;
+      if (trail[0] == '!') return lead == ":" && is_editor_command(core) ? 1 : 0;
+      return core == "<" || (lead == "." && is_made_of(core, "*+")) ? 1 : 0;
+    case '.':
+      return core.ends_with('/') && count_leading(trail, ".") == 2 ? 2 : 0;
+    case ':':
+      if (lead == ":") return 1;  // The name of an emoji, as in ":smile:".
+      return literal && trail.starts_with("::") ? 2 : 0;
+    case ';':
+      return core.ends_with('\\') || core.starts_with('&') || lead == ";" ? 1 : 0;
+    default:
+      return 0;
+  }
+}
+
+/// As in "[]", "({})" and "''".
+bool is_empty_pair(std::string_view word) {
+  if (word == "\"\"" || word == "''") return true;
+  const std::size_t half = count_leading(word, openers);
+  return half > 0 && word.size() == 2 * half && count_trailing(word, closers) == half;
+}
+
+/// A sign that is talked about, as in "';'".
+bool is_quoted_sign(std::string_view word) {
+  return (word.size() == 3 || word.size() == 4) && is_in(word[0], "\"'") &&
+         word.back() == word[0] && word[1] != word[0];
+}
+
+/// Punctuation that is an operator wherever it stands.
+bool is_punctuation_operator(Word word) {
+  static constexpr ShortWords between({"::", "?:"});
+  static constexpr ShortWords conditions({"if", "while", "until"});
+  if (word.previous().empty() || word.next().empty()) return false;
+  return between.has(word.text()) || (word.text() == "!" && conditions.has(word.previous().text()));
+}
+
+}  // namespace
+
+WordRules::WordRules(std::string_view line) {
+  first_opener_.fill(line.size());
+  for (std::size_t place = 0; place < line.size(); ++place) {
+    const char byte = line[place];
+    if (!is_in(byte, "()[]{}`")) continue;
+    if (byte == '`') last_backtick_ = place;
+    if (closers.has(byte)) last_closer_[closing_brackets.find(byte)] = place;
+    if (openers.has(byte)) {
+      std::size_t& first = first_opener_[opening_brackets.find(byte)];
+      first = std::min(first, place);
+    }
+  }
+  for (Word word = Word::first_of(line); !word.empty() && !formula_; word = word.next()) {
+    formula_ = is_operator(word);
+  }
+}
+
+void WordRules::append(Word word, std::string& out) {
+  const std::string_view text = word.text();
+  if (in_backticks_) return append_in_backticks(text, out);
+  const Features features(text);
+  if (!features.has_any(~Features::digit)) {
+    out += text;
+    return;
+  }
+  needs_whole_line_ = needs_whole_line_ || is_operator(word);
+
+  const bool may_smile = features.has_any(Features::eyes) && open_brackets_ == 0;
+  const Smiley smiley = may_smile ? find_smiley(text) : Smiley{};
+  if (smiley.face.empty()) return append_text(word, text, features, out);
+  const std::size_t size = out.size();
+  if (!smiley.before.empty()) append_text(word, smiley.before, features, out);
+  if (out.size() > size && !smiley.face.starts_with('=')) out += ' ';
+  append_face(smiley.face, out);
+}
+
+void WordRules::append_text(Word word, std::string_view text, Features features, std::string& out) {
+  const WordParts parts(text);
+  const std::string_view core = parts.core;
+  if (core.empty()) {
+    if (text.size() == word.text().size()) append_punctuation(word, out);
+    return;
+  }
+  if (core.starts_with('`')) {
+    needs_whole_line_ = true;
+    const std::size_t inside = count_leading(core, "`");
+    in_backticks_ = word.begin() + parts.lead.size() + inside <= last_backtick_;
+    if (in_backticks_) {
+      out += core.substr(0, inside);
+      return append_in_backticks(word.text().substr(parts.lead.size() + inside), out);
+    }
+  }
+  if (!parts.lead.empty()) {
+    in_single_quotes_ |= has_single_quote(parts.lead);
+    in_double_quotes_ |= has_double_quote(parts.lead);
+  }
+
+  const std::string_view lead = kept_lead(parts);
+  out += lead;
+  count_brackets(lead);
+  const std::optional<Link> link =
+      features.has_any(Features::host_sign) ? find_link(core) : std::nullopt;
+  const bool literal = link || !lead.empty() || is_literal(core) || is_argument_or_unit(word) ||
+                       (formula_ && is_variable(word)) || parts.trail.starts_with("()");
+  if (link) {
+    append_link(core, *link, out);
+  } else if (!literal) {
+    append_prose(core, out);
+  } else if (features.has_any(Features::non_ascii)) {
+    append_literal(core, out);
+  } else {
+    out += core;
+  }
+  if (features.has_any(Features::bracket) && (literal || formula_)) count_brackets(core);
+  if (parts.trail.empty()) return;
+
+  append_trail(parts, lead, literal, formula_ && word.next().empty(), out);
+  in_single_quotes_ = in_single_quotes_ && !has_single_quote(parts.trail);
+  in_double_quotes_ = in_double_quotes_ && !has_double_quote(parts.trail);
+}
+
+void WordRules::append_punctuation(Word word, std::string& out) {
+  const std::string_view text = word.text();
+  const std::string_view bare = without_trailing(text, sentence_ends);
+  const std::string_view pair = without_trailing(text, ".,?!;:");
+  if (text == "..") {
+    // The parent folder cannot start a sentence.
+    if (!word.previous().empty() || word.next().empty()) out += text;
+  } else if (formula_ && std::ranges::all_of(text, text::is_ascii)) {
+    const bool between = !word.previous().empty() && !word.next().empty();
+    const std::string_view kept = between && text.size() <= 2 && text != "," ? text : bare;
+    if (kept.empty() && text == "." && is_shell_argument(word)) out += text;
+    out += kept;
+    count_brackets(kept);
+  } else if (is_empty_pair(pair) || is_quoted_sign(pair)) {
+    out += pair;
+  } else if (!bare.empty() && is_in(bare[0], "()[]{}") &&
+             bare.find_first_not_of(bare[0]) == std::string_view::npos) {
+    if (is_unmatched(word)) out += bare[0];
+    if (closers.has(bare[0])) count_brackets(bare);
+  } else if (is_punctuation_operator(word) || (text == ";" && word.next().empty())) {
+    out += text;
+  } else {
+    static constexpr ShortWords arguments({".", "-", "--", "-?", "!", "!!"});
+    const std::string_view argument = without_trailing(text, "\"'");
+    const bool ends_sentence = argument == "!" && word.next().empty();
+    if (arguments.has(argument) && !ends_sentence && is_shell_argument(word)) out += argument;
+    if (is_in(text[0], "\"'")) (text[0] == '"' ? in_double_quotes_ : in_single_quotes_) ^= true;
+  }
+}
+
+void WordRules::append_in_backticks(std::string_view text, std::string& out) {
+  const std::size_t backtick = text.rfind('`');
+  in_backticks_ = backtick == std::string_view::npos;
+  if (!in_backticks_) {
+    text.remove_suffix(WordParts(text.substr(backtick)).trail.size());
+  }
+  out += text;
+}
+
+bool WordRules::is_unmatched(Word bracket) {
+  needs_whole_line_ = true;
+  const char sign = bracket.text()[0];
+  if (openers.has(sign)) {
+    // An empty pair with a space in it is as much a value as one without.
+    return last_closer_[opening_brackets.find(sign)] <= bracket.begin() ||
+           closers.has(byte_at(bracket.next().text(), 0));
+  }
+  return first_opener_[closing_brackets.find(sign)] > bracket.begin() || open_brackets_ > 0 ||
+         is_made_of(bracket.previous().text(), openers);
+}
+
+std::string_view WordRules::kept_lead(const WordParts& parts) const {
+  const std::string_view lead = parts.lead;
+  const std::string_view core = parts.core;
+  if (lead.empty()) return lead;
+  std::size_t size = is_symbolic(core) ? operator_lead_size(lead) : prefix_size(lead, core);
+  if (lead.ends_with(':') && parts.trail.starts_with(':') && count_trailing(lead, ":") == 1) {
+    size = 1;
+  }
+
+  // Then the brackets and quotes around that, where they are code.
+  const std::string_view outer = lead.substr(0, lead.size() - size);
+  if (formula_) return last_bytes(lead, size + count_trailing(outer, "([{\"'"));
+  const std::size_t quotes = count_trailing(outer, "\"'");
+  const bool is_range = core.size() >= 3 && core[1] == '-';
+  const bool is_item =
+      quotes > 0 || text::is_digit(core[0]) || is_in(core[0], "$^") || core.size() == 1 || is_range;
+  if (is_item && is_in(byte_from_end(outer, quotes + 1), "[{")) {
+    return last_bytes(lead, size + count_trailing(outer, "[{\"'"));
+  }
+  // The shell treats "$x", '$x' and $x differently, and patterns likewise.
+  const bool expands =
+      (core.starts_with('$') && is_literal(core) && !text::is_digit(byte_at(core, 1))) ||
+      core.starts_with("*.");
+  return last_bytes(lead, size + (expands ? quotes : 0));
+}
+
+void WordRules::append_trail(const WordParts& parts, std::string_view lead, bool literal,
+                             bool ends_formula, std::string& out) {
+  std::string_view trail = parts.trail;
+  const auto keep = [&](std::size_t size) {
+    out += trail.substr(0, size);
+    trail.remove_prefix(size);
+  };
+  keep(suffix_size(parts, lead, literal));
+  if (formula_) {
+    std::size_t size = count_leading(trail, "()[]{}\"';-");
+    if (ends_formula && byte_at(trail, size) == ':') ++size;  // As a condition does in Python.
+    count_brackets(trail.substr(0, size));
+    return keep(size);
+  }
+
+  const char32_t last = last_character(parts.core);
+  if (traits_of(last).digit() && append_feet_or_inches(trail, out)) return;
+  if (is_in(byte_from_end(lead), "\"'")) keep(count_leading(trail, "\"'"));
+
+  if (trail.starts_with('(') && trail.find(')') == std::string_view::npos) {
+    // A call that goes on, or the frown that Russians write without eyes.
+    if (last >= 0x80 ? traits_of(last).cased : !trail.starts_with("((")) out += '(';
+    return;
+  }
+  const std::size_t size = closing_brackets_size(trail);
+  // "[0, 1]" and "(0, 1]" are different intervals.
+  const bool ends_list = size == 0 && traits_of(last).digit() && is_in(byte_at(trail, 0), "]}");
+  keep(ends_list ? 1 : size);
+  if (size > 0 && trail.starts_with(';')) keep(1);
+}
+
+/// The size of the start of `trail` that closes the brackets that stayed, or is an empty pair.
+std::size_t WordRules::closing_brackets_size(std::string_view trail) {
+  std::size_t size = 0;
+  std::size_t opened_here = 0;
+  for (std::size_t i = 0; i < trail.size(); ++i) {
+    if (openers.has(trail[i]) && i == size + opened_here) {
+      ++opened_here;
+    } else if (closers.has(trail[i]) && opened_here + open_brackets_ > 0) {
+      --(opened_here > 0 ? opened_here : open_brackets_);
+      size = i + 1;
+    }
+  }
+  return size;
+}
+
+/// After a digit, a quote that closes no quotation is a unit.
+bool WordRules::append_feet_or_inches(std::string_view trail, std::string& out) {
+  const char32_t first = trail.empty() ? U' ' : text::take_valid(trail);
+  const bool single = is_one_of(first, U"'’");
+  if (!single && !is_one_of(first, U"\"”")) return false;
+  needs_whole_line_ = true;
+  if (open_brackets_ > 0) return false;
+  // In a quotation, the first of two is still the unit.
+  const bool doubled = first_character(trail) == first;
+  const bool quoted = single ? in_single_quotes_ : in_double_quotes_;
+  if (quoted && !doubled) return false;
+  out += single && (quoted || !doubled) ? '\'' : '"';
+  return true;
+}
+
+void WordRules::count_brackets(std::string_view kept) {
+  for (const char byte : kept) {
+    if (openers.has(byte)) {
+      ++open_brackets_;
+    } else if (closers.has(byte) && open_brackets_ > 0) {
+      --open_brackets_;
+    }
+  }
+}
+
+void tidy_line(std::string_view line, std::string& out) {
+  out.clear();
+  WordRules rules(line);
+  for (Word word = Word::first_of(line); !word.empty(); word = word.next()) {
+    const std::size_t size = out.size();
+    rules.append(word, out);
+    if (out.size() > size) out += ' ';
+  }
+  if (!out.empty()) return out.pop_back();
+
+  // A line of nothing but punctuation keeps it, with each run cut to one.
+  char32_t previous = 0;
+  for (std::string_view rest = text::trim(line); !rest.empty();) {
+    const char32_t character = text::take_valid(rest);
+    if (character != previous) text::append_character(out, character);
+    previous = character;
+  }
+}
+
+}  // namespace unsaid::r9k::chat
