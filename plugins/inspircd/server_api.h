@@ -15,11 +15,12 @@ namespace unsaid::plugin {
 
 /// A module that must be on every linked server, with a channel mode and a tick each second.
 class ServerModule : public Module, public Timer {
- protected:
+ public:
   virtual ModResult on_message(User* user, const MessageTarget& target,
                                const MessageDetails& details) = 0;
   virtual void on_tick() = 0;
 
+ protected:
 #if INSPIRCD_VERSION_SINCE(4, 0)
   using SimpleMode = SimpleChannelMode;
 

@@ -68,6 +68,10 @@ void make_certificate(const Scratch& folder, const std::string& name, const std:
            "-nodes", "-subj", "/CN=" + name, "-addext", "subjectAltName=IP:" + address, "-keyout",
            folder.path(name + ".key"), "-out", folder.path(name + ".crt")});
   if (made.status != 0) throw std::runtime_error("openssl failed: " + made.err);
+  // InspIRCd 4 takes a certificate for valid only from the second after it was made.
+  std::this_thread::sleep_until(
+      std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()) +
+      std::chrono::milliseconds(20));
 }
 
 IrcServer::IrcServer(Options options) : options_(std::move(options)) {
