@@ -6,7 +6,7 @@ add_subdirectory(describe)
 
 install(TARGETS unsaid COMPONENT program)
 install(DIRECTORY ${described}/ TYPE DATA COMPONENT program)
-install(FILES ../README.md ../SECURITY.md unsaid.toml TYPE DOC COMPONENT program)
+install(FILES ../README.md ../CHANGELOG.md ../SECURITY.md unsaid.toml TYPE DOC COMPONENT program)
 install(DIRECTORY ../docs TYPE DOC COMPONENT program)
 file(READ systemd/common.conf common)
 foreach(unit unsaid-bot.service unsaid-serve.service)
