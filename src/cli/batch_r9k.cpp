@@ -93,9 +93,8 @@ class Task {
     const auto is_plain = [](char c) { return c >= '0' && c <= 'z' && c != ';'; };
     if (std::ranges::all_of(word, is_plain)) return;
     if (const std::optional<std::string> separator = r9k::hidden_separator_in(word)) {
-      refuse(lines_read_, fmt::format("{} has {} in it. Separate the {} with ordinary spaces only",
-                                      text::quote(word), *separator,
-                                      lines_read_ == 1 ? "two numbers" : "nicknames"));
+      refuse(2, fmt::format("{} has {} in it. Separate the nicknames with ordinary spaces only",
+                            text::quote(word), *separator));
     }
   }
 
@@ -107,8 +106,12 @@ class Task {
     const std::uint64_t nicknames = text::parse_unsigned(text::take_word(rest)).value_or(0);
     promised_ = messages_left_ = text::parse_unsigned(text::take_word(rest)).value_or(0);
     if (nicknames == 0 || promised_ == 0 || !text::trim(rest).empty()) {
-      for (rest = text::without_bom(line); !rest.empty();) check_separators(text::take_word(rest));
-      refuse(1, fmt::format("expected {}, not {}", expected, text::quote(text::without_bom(line))));
+      std::optional<std::string> separator;
+      for (rest = text::without_bom(line); !rest.empty() && !separator;) {
+        separator = r9k::hidden_separator_in(text::take_word(rest));
+      }
+      refuse(1, fmt::format("expected {}, not {}{}", expected, text::quote(text::without_bom(line)),
+                            separator ? ", which has " + *separator + " in it" : ""));
     }
     return nicknames;
   }

@@ -128,10 +128,9 @@ bool Batch::starts_with(std::size_t index, std::string_view prefix) const {
     return message.starts_with(prefix);
   }
   // Nearly every line is ruled out by its first byte.
-  if (text::is_ascii(message[0]) && text::is_ascii(prefix[0]) &&
-      chat::to_lower(message[0]) != prefix[0]) {
-    return false;
-  }
+  const bool may_fold_to_it = !text::is_ascii(message[0]) &&
+                              (!text::is_ascii(prefix[0]) || chat::is_ascii_letter(prefix[0]));
+  if (!may_fold_to_it && chat::to_lower(message[0]) != prefix[0]) return false;
   return punctuated(index).starts_with(prefix);
 }
 
