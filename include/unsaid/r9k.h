@@ -16,7 +16,7 @@ namespace unsaid {
 /// What makes two lines the same. docs/rules.md has both in full.
 enum class Rules : std::uint8_t {
   strict,  ///< Only nicknames and extra spaces are ignored.
-  chat,    ///< So are case, formatting, invisible characters, punctuation and stretched words.
+  chat,    ///< So are formatting, disguises, and the case, punctuation and stretching of prose.
 };
 
 /// The most bytes in a message or a nickname. Past it, a call throws std::length_error and changes
@@ -44,7 +44,8 @@ class Judge {
   void remove_nickname(std::string_view nickname);
 
   /// Under the chat rules, a nickname that is also a common word is removed only where it is
-  /// written as an address: "@not", "not:" or "not,". This adds to the built-in English list.
+  /// written as an address: "@not", or "not:" or "not," at the start. This adds to the built-in
+  /// lists of the major languages.
   void add_common_word(std::string_view word);
 
   /// Judges a message, said now, and remembers it.

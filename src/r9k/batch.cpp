@@ -5,6 +5,7 @@
 
 #include "r9k/chat/addresses.h"
 #include "r9k/chat/fold.h"
+#include "r9k/chat/short_cuts.h"
 #include "r9k/chat/words.h"
 #include "r9k/scan.h"
 
@@ -83,10 +84,14 @@ void Batch::fingerprint_as_said(const Fingerprinter& fingerprinter) {
     const Span* const second = cut;
     while (cut != cuts_.end() && cut->begin < message.end) ++cut;
 
-    const bool is_prefix = rules_ == Rules::chat && cut == second && first.begin == message.begin &&
-                           chat::is_prefix(messages.text, first, normalised(index));
-    naming_.add(messages.at(is_prefix ? first : message));
-    naming_indices_.push_back({index, is_prefix});
+    // Most such lines are an address, and then text that has been tidied already.
+    if (rules_ == Rules::chat && cut == second && first.begin == message.begin &&
+        chat::join_address(messages.text, first, normalised(index), joined_)) {
+      lines_[index].as_said = fingerprinter(joined_.view());
+    } else {
+      naming_.add(messages.at(message));
+      naming_indices_.push_back(index);
+    }
   }
 
   if (rules_ == Rules::chat) {
@@ -95,16 +100,7 @@ void Batch::fingerprint_as_said(const Fingerprinter& fingerprinter) {
     scanner().squeeze(naming_, {}, as_said_);
   }
   for (std::size_t i = 0; i < as_said_.size(); ++i) {
-    const auto [line, is_prefix] = naming_indices_[i];
-    std::string_view text = as_said_[i];
-    if (is_prefix) {
-      joined_.clear();
-      joined_.append(text);
-      joined_.push_back(' ');
-      joined_.append(normalised(line));
-      text = joined_.view();
-    }
-    lines_[line].as_said = fingerprinter(text);
+    lines_[naming_indices_[i]].as_said = fingerprinter(as_said_[i]);
   }
 }
 

@@ -80,11 +80,7 @@ class Batch {
   text::Buffer<Line> lines_;
 
   // The messages that name somebody, which alone have a second form.
-  struct Naming {
-    std::uint32_t index;
-    bool is_prefix;  // `naming_` has only its address, as the rest of it has its form already.
-  };
-  text::Buffer<Naming> naming_indices_;
+  text::Buffer<std::uint32_t> naming_indices_;
   Messages naming_;
   Messages as_said_;
   text::Buffer<char> joined_;

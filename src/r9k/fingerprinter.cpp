@@ -9,7 +9,7 @@ Fingerprinter::Fingerprinter(const Secret& secret) {
   XXH3_generateSecret(key_.data(), key_.size(), secret.data(), secret.size());
 }
 
-Fingerprint Fingerprinter::operator()(std::string_view text) const {
+[[gnu::flatten]] Fingerprint Fingerprinter::operator()(std::string_view text) const {
   const XXH128_hash_t hash =
       XXH3_128bits_withSecret(text.data(), text.size(), key_.data(), key_.size());
   return {hash.high64, hash.low64};

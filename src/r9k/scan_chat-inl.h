@@ -19,14 +19,15 @@ inline bool copy_ascii(const text::Buffer<char>& text, Span range, Messages& out
   const char* const from = text.data() + range.begin;
   char* const to = out.text.extend(size + 1);
   std::uint64_t special = 0;
-  for (std::uint32_t at = 0; at < size; at += block_size) {
+  // Few lines are longer than two blocks, so a loop that always does two is predictable.
+  for (std::uint32_t at = 0; at < std::max(size, 2 * block_size); at += block_size) {
     std::uint64_t printable = 0;
     for (std::size_t i = 0; i < block_size; i += lanes) {
       const Bytes bytes = load(from + at + i);
       store(bytes, to + at + i);
       printable |= bits_of(within(bytes, ' ', '~')) << i;
     }
-    special |= ~printable & first_places(size - at);
+    special |= ~printable & first_places(size - std::min(size, at));
   }
   if (special != 0) {
     out.text.resize(begin);

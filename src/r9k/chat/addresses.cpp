@@ -253,14 +253,6 @@ void widen_to_addresses(const text::Buffer<char>& text, const Nicknames& nicknam
   cuts.resize(static_cast<std::size_t>(kept - cuts.data()));
 }
 
-bool is_prefix(const text::Buffer<char>& text, Span cut, std::string_view rest) {
-  // A line of nothing but punctuation keeps it, and other signs could pair up with the line's own.
-  constexpr Signs plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_|^";
-  const std::string_view name(&text[cut.begin], cut.size() - 1);
-  return is_in(text[cut.end - 1], ":,") && text[cut.end] == ' ' && is_made_of(name, plain) &&
-         !is_in(name[0], "|^") && std::ranges::any_of(rest, is_ascii_alphanumeric);
-}
-
 std::string_view name_in_address(std::string_view address) {
   return without_trailing(address.substr(count_leading(address, "(\"'@")), ")\"':,");
 }

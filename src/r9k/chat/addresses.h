@@ -18,10 +18,6 @@ void find_names(const text::Buffer<char>& text, Span range, const NameSet& names
 void widen_to_addresses(const text::Buffer<char>& text, const Nicknames& nicknames, Spans& cuts,
                         std::size_t first);
 
-/// For a line whose only cut is its first word, and whose form without it is `rest`: true if its
-/// form as said is sure to be that word's own form, a space, and `rest`.
-bool is_prefix(const text::Buffer<char>& text, Span cut, std::string_view rest);
-
 /// The nickname in one of those cuts.
 std::string_view name_in_address(std::string_view address);
 

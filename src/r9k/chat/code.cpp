@@ -84,6 +84,7 @@ bool follows_command(Word word) {
   return is_command_with_name(word.previous());
 }
 
+// NOLINTBEGIN(readability-implicit-bool-conversion)
 bool may_precede_argument_or_unit(std::string_view before) {
   std::uint64_t last = 0;  // The eight bytes before the last blank, the nearest one lowest.
   if (before.size() <= sizeof last) return true;
@@ -94,11 +95,16 @@ bool may_precede_argument_or_unit(std::string_view before) {
   const std::uint64_t others = ~last & 0x4040404040404040;
   const int letter_bits = std::countr_zero(others | (1ULL << 62)) - 6;
   const auto other = static_cast<char>(last >> letter_bits);
-  const bool is_word_of_letters = letter_bits > 0 && is_blank(other);
+  const bool has_letters = letter_bits > 0;
+  const bool follows_blank = is_blank(other);
+  const bool is_word_of_letters = has_letters & follows_blank;
   const bool is_command = commands_with_name.has_packed(last & ((1ULL << letter_bits) - 1));
-  const bool ends_clause = is_in(static_cast<char>(last), ".,:?!\n") || before.back() == '\n';
-  return !ends_clause && (!is_word_of_letters || is_command);
+  const bool ends_clause = is_in(static_cast<char>(last), ".,:?!\n");
+  const bool starts_line = before.back() == '\n';
+  return !ends_clause & !starts_line &
+         (!is_word_of_letters | is_command);  // No branch could predict these.
 }
+// NOLINTEND(readability-implicit-bool-conversion)
 
 bool is_argument_or_unit(Word word) {
   const Word previous = word.previous();

@@ -134,10 +134,12 @@ std::optional<Link> find_link(std::string_view core) {
     while (place < core.size() && !ends.has(core[place])) ++place;
     return place;
   };
-  const std::size_t scheme = core.find("://");
-  const bool has_scheme = scheme != nowhere && scheme + 1 == core.find('/');
-  const std::size_t begin = has_scheme ? scheme + 3 : 0;
-  const std::size_t at_sign = core.substr(0, end_of(begin, "/?#")).rfind('@');
+  std::size_t path = end_of(0, "/?#");
+  const bool has_scheme = byte_at(core, path - 1) == ':' && byte_at(core, path) == '/' &&
+                          byte_at(core, path + 1) == '/';
+  const std::size_t begin = has_scheme ? path + 2 : 0;
+  if (has_scheme) path = end_of(begin, "/?#");
+  const std::size_t at_sign = core.substr(0, path).rfind('@');
   const bool has_user = at_sign != nowhere && at_sign > begin;
 
   const std::size_t host_begin = has_user ? at_sign + 1 : begin;
@@ -160,6 +162,10 @@ void append_link(std::string_view core, Link link, std::string& out) {
 bool is_literal(std::string_view core) {
   bool dotted = false;
   for (std::string_view rest = core; !rest.empty();) {
+    if (is_ascii_letter(rest[0])) {
+      rest.remove_prefix(1);
+      continue;
+    }
     const std::size_t place = core.size() - rest.size();
     const char32_t character = text::take_valid(rest);
     const Traits traits = traits_of(character);

@@ -95,4 +95,33 @@ bool tidy_common_word(Word word, Features features, char* tidied) {
   return true;
 }
 
+bool join_address(const text::Buffer<char>& text, Span cut, std::string_view rest,
+                  text::Buffer<char>& out) {
+  if (!is_in(text[cut.end - 1], ":,") || text[cut.end] != ' ') return false;
+  // A line of nothing but punctuation keeps it, which it would not after a name.
+  if (std::ranges::none_of(rest, is_ascii_alphanumeric)) return false;
+
+  const std::string_view name(&text[cut.begin], cut.size() - 1);
+  out.resize(name.size() + 1 + rest.size());
+  char* const joined = out.data();
+  Features features;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    features.add(name[i]);
+    joined[i] = to_lower(name[i]);
+  }
+  // Brackets and backticks could pair up with the line's own, and a dash at an edge may go.
+  if (features.has_any(Features::code_sign | Features::non_ascii | Features::tripled) ||
+      is_in(name.front(), "-@(\"'") || name.back() == '-') {
+    return false;
+  }
+  const bool may_be_literal =
+      features.has_any(Features::digit | Features::sign) || !is_capital(name[0]);
+  if (features.has_any(Features::capital) && may_be_literal && is_literal(name)) {
+    std::ranges::copy(name, joined);
+  }
+  joined[name.size()] = ' ';
+  std::ranges::copy(rest, joined + name.size() + 1);
+  return true;
+}
+
 }  // namespace unsaid::r9k::chat

@@ -10,4 +10,9 @@ namespace unsaid::r9k::chat {
 /// Returns false for a word of any other kind.
 bool tidy_common_word(Word word, Features features, char* tidied);
 
+/// For a line of `text` whose only cut is at its start, and whose form without that is `rest`: sets
+/// `out` to its form as said. Returns false unless the cut is a simple address, such as "ana:".
+bool join_address(const text::Buffer<char>& text, Span cut, std::string_view rest,
+                  text::Buffer<char>& out);
+
 }  // namespace unsaid::r9k::chat

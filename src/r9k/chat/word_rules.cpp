@@ -137,16 +137,15 @@ WordRules::WordRules(std::string_view line) {
   first_opener_.fill(line.size());
   for (std::size_t place = 0; place < line.size(); ++place) {
     const char byte = line[place];
-    if (!is_in(byte, "()[]{}`")) continue;
+    if (is_ascii_alphanumeric(byte) || byte == ' ') continue;
+    if (!formula_ && byte_at(line, place - 1) == ' ')
+      formula_ = is_operator(Word::around(line, place));
     if (byte == '`') last_backtick_ = place;
     if (closers.has(byte)) last_closer_[closing_brackets.find(byte)] = place;
     if (openers.has(byte)) {
       std::size_t& first = first_opener_[opening_brackets.find(byte)];
       first = std::min(first, place);
     }
-  }
-  for (Word word = Word::first_of(line); !word.empty() && !formula_; word = word.next()) {
-    formula_ = is_operator(word);
   }
 }
 
