@@ -13,8 +13,8 @@
 #include "bot/member_key.h"
 #include "config/value.h"
 #include "io/descriptor.h"
+#include "net/address.h"
 #include "text/input_error.h"
-#include "text/lines.h"
 #include "text/printable.h"
 
 namespace unsaid::bot {
@@ -63,21 +63,9 @@ void read_seat(const Value& table, std::vector<Seat>& seats) {
 }  // namespace
 
 std::optional<Seat> parse_address(std::string_view address) {
-  const std::size_t colon = address.rfind(':');
-  if (colon == std::string_view::npos) return std::nullopt;
-  std::string_view host = address.substr(0, colon);
-  const bool bracketed = host.starts_with('[') && host.ends_with(']');
-  if (bracketed) host = host.substr(1, host.size() - 2);
-  const auto is_plain = [bracketed](char c) {
-    return text::is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '.' ||
-           c == '-' || c == '_' || (bracketed && (c == ':' || c == '%'));
-  };
-  const std::uint64_t port = text::parse_unsigned(address.substr(colon + 1)).value_or(0);
-  if (host.empty() || host.size() > 253 || !std::ranges::all_of(host, is_plain) || port == 0 ||
-      port > UINT16_MAX) {
-    return std::nullopt;
-  }
-  return Seat{std::string(host), static_cast<std::uint16_t>(port)};
+  const auto [host, port] = net::parse_authority(address);
+  if (host.empty() || !port || *port == 0) return std::nullopt;
+  return Seat{host, *port};
 }
 
 Membership read_council_file(const std::string& path) {

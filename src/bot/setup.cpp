@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "io/source.h"
+#include "net/address.h"
 #include "text/input_error.h"
 #include "text/lines.h"
 #include "text/printable.h"
@@ -92,7 +93,7 @@ std::vector<irc::WantedChannel> channels_of(const config::BotSettings& settings,
 }
 
 void refuse_secrets_in_clear(const irc::ClientSettings& client, const irc::Url& url) {
-  if (url.tls || http::is_loopback(url.authority())) return;
+  if (url.tls || net::is_loopback(url.host)) return;
   const auto refuse = [&](std::string_view secret) {
     throw InputError(
         fmt::format("irc:// would send {} to {} unencrypted; use ircs:// and the server's TLS "

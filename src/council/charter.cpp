@@ -2,14 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "irc/url.h"
 #include "text/input_error.h"
 
 namespace unsaid::council {
-
-std::string Seat::address() const {
-  return irc::Url{.host = host, .port = port}.authority();
-}
 
 void check_size(std::size_t members) {
   if (members < fewest_members) {

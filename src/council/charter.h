@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "irc/clock.h"
+#include "net/address.h"
 #include "unsaid/agreement.h"
 
 namespace unsaid::council {
@@ -33,8 +34,7 @@ struct Seat {
   std::uint16_t port = 0;
   Key public_key{};
 
-  /// "HOST:PORT".
-  std::string address() const;
+  std::string address() const { return net::format_authority(host, port); }
 };
 
 /// Who sits on a council, and which of them we are.

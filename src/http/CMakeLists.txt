@@ -22,4 +22,4 @@ unsaid_layer(http
     store_watch.cpp
     traffic.cpp
   PUBLIC unsaid::config unsaid::store
-  PRIVATE Boost::json OpenSSL::Crypto Threads::Threads unsaid::io)
+  PRIVATE Boost::json OpenSSL::Crypto Threads::Threads unsaid::io unsaid::net)

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 #include <openssl/crypto.h>
 
 #include "io/source.h"
+#include "net/address.h"
 #include "text/input_error.h"
 #include "text/lines.h"
 #include "text/printable.h"
@@ -22,28 +22,6 @@ using text::InputError;
 
 constexpr std::size_t token_limit = 1024;
 
-enum class Reach : std::uint8_t { not_an_address, loopback, network };
-
-/// `host` is as in a URL, with brackets around an IPv6 address.
-Reach reach_of(std::string_view host) {
-  if (host.starts_with('[') && host.ends_with(']')) {
-    in6_addr address{};
-    const std::string bare(host.substr(1, host.size() - 2));
-    if (::inet_pton(AF_INET6, bare.c_str(), &address) != 1) return Reach::not_an_address;
-    return std::ranges::equal(address.s6_addr, in6addr_loopback.s6_addr) ? Reach::loopback
-                                                                         : Reach::network;
-  }
-  const std::string name = text::lower_ascii(host);
-  if (name == "localhost") return Reach::loopback;
-  in_addr address{};
-  if (::inet_pton(AF_INET, name.c_str(), &address) != 1) return Reach::not_an_address;
-  return name.starts_with("127.") ? Reach::loopback : Reach::network;
-}
-
-std::string_view without_port(std::string_view authority) {
-  return authority.ends_with(']') ? authority : authority.substr(0, authority.rfind(':'));
-}
-
 bool bears(std::string_view authorization, std::string_view token) {
   if (text::lower_ascii(text::take_word(authorization)) != "bearer") return false;
   const std::string_view given = text::trim(authorization);
@@ -54,25 +32,21 @@ bool bears(std::string_view authorization, std::string_view token) {
 }  // namespace
 
 Access::Access(std::string_view address, std::string token) : token_(std::move(token)) {
-  const std::string_view host = without_port(address);
-  const std::optional<std::uint64_t> port =
-      text::parse_unsigned(address.substr(std::min(host.size() + 1, address.size())));
-  const Reach reach = reach_of(host);
-  if (reach == Reach::not_an_address || !port || *port > UINT16_MAX) {
+  const auto [host, port] = net::parse_authority(address);
+  host_ = text::lower_ascii(host) == "localhost" ? "127.0.0.1" : host;
+  if (!net::is_ip_address(host_) || !port) {
     throw InputError(
         fmt::format("cannot listen on {}: expected an IP address and a port, as in 127.0.0.1:8080 "
                     "or [::1]:8080",
                     text::quote(address)));
   }
-  if (reach == Reach::network && token_.empty()) {
+  if (!net::is_loopback(host_) && token_.empty()) {
     throw InputError(
         fmt::format("other machines could reach {}, so it needs a bearer token: give --token-file "
                     "FILE, or set UNSAID_TOKEN",
                     address));
   }
-  port_ = static_cast<std::uint16_t>(*port);
-  host_ = host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
-  if (text::lower_ascii(host_) == "localhost") host_ = "127.0.0.1";
+  port_ = *port;
 }
 
 std::optional<Response> Access::refusal(const Request& request, std::optional<uid_t> user) const {
@@ -89,14 +63,12 @@ std::optional<Response> Access::refusal(const Request& request, std::optional<ui
                           "start it with --token-file FILE to let others in");
   }
   // A web page can point its own name at 127.0.0.1, but its requests then carry that name.
-  if (request.host.empty() || is_loopback(request.host)) return std::nullopt;
+  if (request.host.empty() || net::is_loopback(net::parse_authority(request.host).host)) {
+    return std::nullopt;
+  }
   return error_response(
       Status::forbidden,
       "this server has no token, so Host must be localhost or a loopback address");
-}
-
-bool is_loopback(std::string_view host) {
-  return reach_of(without_port(host)) == Reach::loopback;
 }
 
 std::string read_token(const std::optional<std::string>& file) {

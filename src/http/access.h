@@ -35,10 +35,6 @@ class Access {
   std::string token_;
 };
 
-/// Whether `host` is "localhost" or a loopback address. An IPv6 address has brackets, as in a URL.
-/// `host` may end in a port.
-bool is_loopback(std::string_view host);
-
 /// The bearer token in a file, or else in UNSAID_TOKEN, or else none. Throws text::InputError,
 /// which never quotes it, if it is not one that a client could send.
 std::string read_token(const std::optional<std::string>& file);

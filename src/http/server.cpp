@@ -11,10 +11,10 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <fmt/core.h>
 
 #include "http/session.h"
 #include "http/socket_owners.h"
+#include "net/address.h"
 #include "text/input_error.h"
 #include "text/printable.h"
 
@@ -40,9 +40,7 @@ Instant now() {
 }
 
 std::string url_of(const tcp::endpoint& endpoint) {
-  const std::string host = endpoint.address().to_string();
-  return fmt::format("http://{}:{}", endpoint.address().is_v6() ? "[" + host + "]" : host,
-                     endpoint.port());
+  return "http://" + net::format_authority(endpoint.address().to_string(), endpoint.port());
 }
 
 struct Connection {

@@ -13,4 +13,4 @@ unsaid_layer(irc
     replay_filter.cpp
     roster.cpp
     url.cpp
-  PUBLIC unsaid::text)
+  PUBLIC unsaid::net unsaid::text)

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "net/address.h"
+
 namespace unsaid::irc {
 
 struct Url {
@@ -14,7 +16,7 @@ struct Url {
   std::vector<std::string> channels;
 
   /// "HOST:PORT", for messages.
-  std::string authority() const;
+  std::string authority() const { return net::format_authority(host, port); }
 };
 
 /// Reads irc://HOST[:PORT][/#channel[,#channel]...], or the same with ircs. A channel's # may be

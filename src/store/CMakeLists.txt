@@ -52,6 +52,6 @@ unsaid_layer(store
     sqlite_store.cpp
     sqlite_sweeper.cpp
     store.cpp
-  PUBLIC unsaid::moderation
+  PUBLIC unsaid::moderation unsaid::net
   PRIVATE Boost::headers PkgConfig::hiredis SQLite::SQLite3 unsaid::io)
 target_include_directories(unsaid_store PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

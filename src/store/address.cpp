@@ -4,8 +4,7 @@
 #include <array>
 #include <string>
 
-#include <arpa/inet.h>
-
+#include "net/address.h"
 #include "store/redis/address.h"
 #include "text/input_error.h"
 #include "text/lines.h"
@@ -15,9 +14,7 @@ namespace unsaid::store {
 namespace {
 
 bool is_host(const std::string& name) {
-  in6_addr ignored{};
-  return name == "localhost" || ::inet_pton(AF_INET, name.c_str(), &ignored) == 1 ||
-         ::inet_pton(AF_INET6, name.c_str(), &ignored) == 1 ||
+  return name == "localhost" || net::is_ip_address(name) ||
          (name.starts_with('[') && name.ends_with(']') && name.find(':') != std::string::npos);
 }
 

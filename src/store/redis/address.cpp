@@ -1,9 +1,6 @@
-// URL libraries refuse a list of hosts, and quote what they refuse.
-
 #include "store/redis/address.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 
 #include <fmt/core.h>
@@ -18,6 +15,7 @@ namespace {
 constexpr std::size_t url_limit = 8192;
 constexpr std::size_t password_limit = 4096;
 constexpr std::size_t prefix_limit = 64;
+constexpr auto prefix_signs = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
 
 [[noreturn]] void refuse(std::string_view cause) {
   throw text::InputError(fmt::format(
@@ -32,39 +30,17 @@ std::string_view take_until(std::string_view& text, char separator) {
 }
 
 std::string percent_decoded(std::string_view text) {
-  if (text.ends_with('%')) refuse("ends a part with %; write a % itself as %25");
-  std::string out(take_until(text, '%'));
-  for (std::string_view part; !text.empty(); out += part.substr(2)) {
-    part = take_until(text, '%');
-    unsigned char byte = 0;
-    if (part.size() < 2 ||
-        std::from_chars(part.begin(), part.begin() + 2, byte, 16).ptr != part.begin() + 2) {
-      refuse("has a % without two hex digits; write a % itself as %25");
-    }
-    if (byte == 0) refuse("holds %00");
-    out += static_cast<char>(byte);
-  }
-  return out;
-}
-
-/// Letters, digits and `signs` only, and at least one.
-bool is_name(std::string_view text, std::string_view signs) {
-  return !text.empty() && std::ranges::all_of(text, [&](char c) {
-    return text::is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-           signs.find(c) != std::string_view::npos;
-  });
+  const std::optional<std::string> decoded = net::percent_decoded(text);
+  if (!decoded) refuse("has a % without two hex digits; write a % itself as %25");
+  if (decoded->find('\0') != std::string::npos) refuse("holds %00");
+  return *decoded;
 }
 
 Endpoint parse_endpoint(std::string_view text) {
-  const bool bracketed = text::take_prefix(text, "[");
-  Endpoint endpoint{std::string(take_until(text, bracketed ? ']' : ':'))};
-  if (bracketed) text::take_prefix(text, ":");
-  if (!is_name(endpoint.host, bracketed ? ":." : "-_.")) refuse("has no valid host");
-  if (text.empty()) return endpoint;
-  const std::uint64_t port = text::parse_unsigned(text).value_or(0);
-  if (port == 0 || port > 65535) refuse("has a port that is not a number from 1 to 65535");
-  endpoint.port = static_cast<std::uint16_t>(port);
-  return endpoint;
+  const auto [host, port] = net::parse_authority(text, Endpoint().port);
+  if (host.empty()) refuse("has no valid host");
+  if (!port || *port == 0) refuse("has a port that is not a number from 1 to 65535");
+  return {host, *port};
 }
 
 void read_options(std::string_view query, Address& address) {
@@ -73,7 +49,8 @@ void read_options(std::string_view query, Address& address) {
     const std::string_view key = take_until(value, '=');
     if (key == "prefix") {
       address.prefix = value;
-      if (!is_name(value, "-_.") || value.size() > prefix_limit) {
+      if (value.empty() || value.size() > prefix_limit ||
+          value.find_first_not_of(prefix_signs) != std::string_view::npos) {
         refuse(fmt::format("needs a prefix of 1 to {} letters, digits, '-', '_' or '.'",
                            prefix_limit));
       }
@@ -86,11 +63,6 @@ void read_options(std::string_view query, Address& address) {
 }
 
 }  // namespace
-
-std::string Endpoint::name() const {
-  return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port)
-                                             : fmt::format("[{}]:{}", host, port);
-}
 
 std::string Address::name() const {
   std::string url = cluster ? "redis+cluster://" : "redis://";

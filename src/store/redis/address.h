@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "net/address.h"
+
 namespace unsaid::store::redis {
 
 inline constexpr const char* password_variable = "UNSAID_REDIS_PASSWORD";
@@ -15,8 +17,7 @@ struct Endpoint {
   std::string host;
   std::uint16_t port = 6379;
 
-  /// HOST:PORT.
-  std::string name() const;
+  std::string name() const { return net::format_authority(host, port); }
 
   bool operator==(const Endpoint&) const = default;
 };

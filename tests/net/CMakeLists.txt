@@ -1,0 +1,1 @@
+unsaid_test(net SOURCES address_test.cpp LINK unsaid::net)
