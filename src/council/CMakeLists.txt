@@ -1,5 +1,3 @@
-find_package(OpenSSL 3 REQUIRED)
-
 unsaid_layer(council
   SOURCES
     assembly.cpp

@@ -1,6 +1,6 @@
 #include "guard/reply.h"
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 #include "r9k/chat/formatting.h"
 #include "text/lines.h"
@@ -9,13 +9,7 @@
 namespace unsaid::guard {
 
 std::string format_time(Time time) {
-  namespace chrono = std::chrono;
-  const chrono::sys_days day = chrono::floor<chrono::days>(time);
-  const chrono::year_month_day date(day);
-  const chrono::hh_mm_ss clock(time - day);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
-                     clock.hours().count(), clock.minutes().count(), clock.seconds().count());
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time_t{time.time_since_epoch().count()}));
 }
 
 std::string plain_text(std::string_view message) {

@@ -12,6 +12,7 @@ constexpr text::Names<moderation::Sanction::Kind, 3> sanction_names{{"none", "wa
 
 }  // namespace
 
+// Boost.JSON takes 270 ns for this instead of 40, which adds a seventh to a line of a batch.
 void append_json(std::string& out, const Answer& answer) {
   out.append(R"({"verdict":")").append(answer.verdict_name());
   out.append(R"(","reason":")").append(answer.reason_name());

@@ -2,41 +2,15 @@
 
 #include <ctime>
 
+#include <boost/beast/http/fields.hpp>
 #include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
 #include <fmt/chrono.h>
 
 #include "text/printable.h"
 
 namespace unsaid::http {
 namespace {
-
-std::string_view status_line(Status status) {
-  switch (status) {
-    case Status::ok:
-      return "200 OK";
-    case Status::bad_request:
-      return "400 Bad Request";
-    case Status::unauthorized:
-      return "401 Unauthorized\r\nWWW-Authenticate: Bearer";
-    case Status::forbidden:
-      return "403 Forbidden";
-    case Status::not_found:
-      return "404 Not Found";
-    case Status::method_not_allowed:
-      return "405 Method Not Allowed";
-    case Status::request_timeout:
-      return "408 Request Timeout";
-    case Status::content_too_large:
-      return "413 Content Too Large";
-    case Status::unsupported_media_type:
-      return "415 Unsupported Media Type";
-    case Status::header_too_large:
-      return "431 Request Header Fields Too Large";
-    case Status::unavailable:
-      break;
-  }
-  return "503 Service Unavailable\r\nRetry-After: 1";
-}
 
 std::string_view date_of(Time now) {
   thread_local Time written = Time::min();
@@ -56,8 +30,8 @@ Response Refusal::response() const {
 }
 
 Response error_response(Status status, std::string_view cause) {
-  const std::string safe = text::printable(cause);
-  return {status, "{\"error\":" + boost::json::serialize(boost::json::string_view(safe)) + "}\n"};
+  return {status,
+          boost::json::serialize(boost::json::object{{"error", text::printable(cause)}}) + '\n'};
 }
 
 Response wrong_method(std::string_view method) {
@@ -72,13 +46,18 @@ bool has_method(const Request& request, std::string_view method) {
 
 void append_head(std::string& out, const Response& response, std::string_view connection,
                  Time now) {
-  out.append("HTTP/1.1 ").append(status_line(response.status));
-  out.append("\r\nDate: ").append(date_of(now));
-  out.append("\r\nContent-Type: ").append(response.content_type);
-  out.append("\r\nContent-Length: ").append(std::to_string(response.body.size()));
-  if (!response.allow.empty()) out.append("\r\nAllow: ").append(response.allow);
-  if (!connection.empty()) out.append("\r\nConnection: ").append(connection);
-  out.append("\r\n\r\n");
+  using boost::beast::http::field;
+  boost::beast::http::fields fields;
+  if (response.status == Status::unauthorized) fields.set(field::www_authenticate, "Bearer");
+  if (response.status == Status::unavailable) fields.set(field::retry_after, "1");
+  fields.set(field::date, date_of(now));
+  fields.set(field::content_type, response.content_type);
+  fields.set(field::content_length, std::to_string(response.body.size()));
+  if (!response.allow.empty()) fields.set(field::allow, response.allow);
+  if (!connection.empty()) fields.set(field::connection, connection);
+  const boost::beast::http::fields::writer head(fields, 11, static_cast<unsigned>(response.status));
+  for (const auto piece : head.get())
+    out.append(static_cast<const char*>(piece.data()), piece.size());
 }
 
 }  // namespace unsaid::http

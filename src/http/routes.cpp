@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+
 #include "http/limits.h"
 #include "text/lines.h"
 #include "text/printable.h"
@@ -87,7 +90,7 @@ class Round {
 
   Response response_to(const Errand& errand) const {
     const auto flag = [&](const std::string& name, const std::vector<bool>& flags) {
-      return "{\"" + name + (flags[errand.first] ? "\":true}" : "\":false}");
+      return boost::json::serialize(boost::json::object{{name, flags[errand.first]}});
     };
     std::string body;
     body.reserve(96 * errand.count + 16);

@@ -13,4 +13,7 @@ unsaid_layer(irc
     replay_filter.cpp
     roster.cpp
     url.cpp
-  PUBLIC unsaid::net unsaid::text)
+  PUBLIC unsaid::net unsaid::text
+  PRIVATE OpenSSL::Crypto)
+# The module links none of these, and so does not load OpenSSL.
+set_source_files_properties(client.cpp registration.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

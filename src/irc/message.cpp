@@ -1,7 +1,7 @@
 #include "irc/message.h"
 
 #include <algorithm>
-#include <array>
+#include <ctime>
 
 #include "text/lines.h"
 #include "text/utf8.h"
@@ -76,24 +76,14 @@ int Message::numeric() const {
 }
 
 std::optional<Date> Message::server_time() const {
-  namespace chrono = std::chrono;
-  // Such as 2011-10-19T16:40:51.620Z.
-  constexpr std::string_view separators = "--T::.Z";
-  std::string_view rest = tag("time").value_or("");
-  if (rest.size() != 24) return std::nullopt;
-  std::array<unsigned, separators.size()> fields{};
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    const std::optional<std::uint64_t> field =
-        text::parse_unsigned(take_field(rest, separators[i]));
-    if (!field || *field > 9999) return std::nullopt;
-    fields[i] = static_cast<unsigned>(*field);
-  }
-  const auto [year, month, day, hour, minute, second, millisecond] = fields;
-  const chrono::year_month_day date{chrono::year(static_cast<int>(year)), chrono::month(month),
-                                    chrono::day(day)};
-  if (!date.ok()) return std::nullopt;
-  return chrono::sys_days(date) + chrono::hours(hour) + chrono::minutes(minute) +
-         chrono::seconds(second) + chrono::milliseconds(millisecond);
+  const std::string written(tag("time").value_or(""));  // Such as 2011-10-19T16:40:51.620Z.
+  std::tm time{};
+  if (written.size() != 24 || ::strptime(written.c_str(), "%FT%T.", &time) != &written[20])
+    return {};
+  const auto date = std::chrono::year(time.tm_year + 1900) / (time.tm_mon + 1) / time.tm_mday;
+  const auto fraction = text::parse_unsigned(written.substr(20, 3));
+  if (!date.ok() || !fraction || written.back() != 'Z') return {};
+  return Date(std::chrono::seconds(::timegm(&time))) + std::chrono::milliseconds(*fraction);
 }
 
 std::optional<Message> parse(std::string_view line) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include <fmt/core.h>
+#include <openssl/evp.h>
 
 #include "text/lines.h"
 
@@ -25,18 +26,10 @@ constexpr std::array wanted_capabilities{"account-notify"sv,
                                          "userhost-in-names"sv};
 
 std::string base64(std::string_view bytes) {
-  constexpr auto digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"sv;
-  std::string out;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      bits |= std::uint32_t{static_cast<unsigned char>(group[i])} << (16 - 8 * i);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      out += i <= group.size() ? digits[(bits >> (18 - 6 * i)) & 63] : '=';
-    }
-  }
+  std::string out((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(out.data()),
+                  reinterpret_cast<const unsigned char*>(bytes.data()),
+                  static_cast<int>(bytes.size()));
   return out;
 }
 

@@ -31,7 +31,11 @@ TEST(Message, HasTagsASourceAndParameters) {
   EXPECT_EQ(message.server_time(), Date(1319042451620ms));
   EXPECT_EQ(message.numeric(), 1);
   EXPECT_THAT(message.params, ElementsAre("p", "q r"));
-  EXPECT_FALSE(parse("@time=2011-13-19T16:40:51.620Z X")->server_time());
+  EXPECT_EQ(parse("@time=2012-06-30T23:59:60.419Z X")->server_time(), Date(1341100800419ms));
+  for (const std::string time : {"2011-13-19T16:40:51.620Z", "2011-02-30T16:40:51.620Z",
+                                 "2011-10-19T16:40:51.6x0Z", "2011-10-19T16:40:51.6200", ""}) {
+    EXPECT_FALSE(parse("@time=" + time + " X")->server_time()) << time;
+  }
   for (const char* line : {"", " ", ":source", "@tags", "@tags :source "})
     EXPECT_FALSE(parse(line));
 }
