@@ -6,10 +6,7 @@ unsaid_layer(bot
     council_file.cpp
     council_links.cpp
     json.cpp
-    member_key.cpp
-    reactor.cpp
     setup.cpp
-    tls.cpp
     vitals.cpp
-  PUBLIC unsaid::guard unsaid::http unsaid::io
-  PRIVATE Boost::json OpenSSL::SSL)
+  PUBLIC unsaid::guard unsaid::http unsaid::io unsaid::net
+  PRIVATE Boost::json)

@@ -8,9 +8,9 @@
 
 #include "bot/control_server.h"
 #include "bot/council_links.h"
-#include "bot/reactor.h"
 #include "bot/vitals.h"
 #include "io/output.h"
+#include "net/reactor.h"
 #include "text/printable.h"
 
 namespace unsaid::bot {
@@ -45,8 +45,7 @@ class Bot {
       : url_(std::move(setup.url)),
         tls_(std::move(setup.tls)),
         guard_(std::move(setup.guard), store, now()) {
-    reactor_.on_signal([this](int number) { on_signal(number); });
-    reactor_.on_wake([this] { wake(); });
+    reactor_.on_signal({SIGHUP, SIGINT, SIGTERM}, [this](int number) { on_signal(number); });
     if (setup.membership) {
       links_.emplace(reactor_, *setup.membership, *guard_.council(), [this] { on_council_news(); });
     }
@@ -105,7 +104,7 @@ class Bot {
                                       deliver();
                                     },
                                 .ended =
-                                    [this](const Stream::End& end) {
+                                    [this](const net::Stream::End& end) {
                                       hang_up(end.reason, end.untrusted);
                                       deliver();
                                     }});
@@ -129,7 +128,8 @@ class Bot {
     }
     reactor_.wake_by(std::min({guard_.next_deadline(), connect_at_, give_up_at_,
                                links_ ? links_->next_deadline() : irc::never,
-                               vitals_ ? vitals_->next_deadline() : irc::never}));
+                               vitals_ ? vitals_->next_deadline() : irc::never}),
+                     [this] { wake(); });
   }
 
   [[noreturn]] void give_up(const std::string& reason) const {
@@ -175,10 +175,10 @@ class Bot {
   }
 
   irc::Url url_;
-  std::optional<Tls> tls_;
+  std::optional<net::Tls> tls_;
   guard::Guard guard_;
-  Reactor reactor_;
-  std::shared_ptr<Stream> server_;
+  net::Reactor reactor_;
+  std::shared_ptr<net::Stream> server_;
   std::optional<ControlServer> consoles_;
   std::optional<CouncilLinks> links_;
   std::optional<VitalsBoard> vitals_;

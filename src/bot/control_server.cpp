@@ -31,7 +31,7 @@ std::string encode(const Reply& reply, bool json) {
 
 }  // namespace
 
-ControlServer::ControlServer(Reactor& reactor, io::Descriptor listener, Handlers handlers)
+ControlServer::ControlServer(net::Reactor& reactor, io::Descriptor listener, Handlers handlers)
     : reactor_(reactor), handlers_(std::move(handlers)) {
   reactor_.accept(std::move(listener), [this](io::Descriptor socket) { admit(std::move(socket)); });
 }
@@ -47,7 +47,7 @@ void ControlServer::admit(io::Descriptor socket) {
   console->stream = reactor_.adopt(
       std::move(socket),
       {.received = [this, console](std::string_view bytes) { receive(*console, bytes); },
-       .ended = [this, console](const Stream::End& /*end*/) { consoles_.erase(console); }});
+       .ended = [this, console](const net::Stream::End& /*end*/) { consoles_.erase(console); }});
 }
 
 void ControlServer::receive(Console& console, std::string_view bytes) const {

@@ -8,10 +8,10 @@
 #include <string_view>
 
 #include "bot/control_socket.h"
-#include "bot/reactor.h"
 #include "guard/completer.h"
 #include "guard/reply.h"
 #include "irc/line_splitter.h"
+#include "net/reactor.h"
 
 namespace unsaid::bot {
 
@@ -29,7 +29,7 @@ class ControlServer {
   };
 
   /// `reactor` must outlive it.
-  ControlServer(Reactor& reactor, io::Descriptor listener, Handlers handlers);
+  ControlServer(net::Reactor& reactor, io::Descriptor listener, Handlers handlers);
 
   bool watched() const;
   void broadcast(const guard::Rows& verdicts);
@@ -37,7 +37,7 @@ class ControlServer {
  private:
   struct Console {
     std::string actor;
-    std::shared_ptr<Stream> stream;
+    std::shared_ptr<net::Stream> stream;
     irc::LineSplitter splitter{command_limit + 16};
     bool answered = false;
     bool json = false;
@@ -49,7 +49,7 @@ class ControlServer {
   void receive(Console& console, std::string_view bytes) const;
   guard::Reply answer(Console& console, std::string_view request) const;
 
-  Reactor& reactor_;
+  net::Reactor& reactor_;
   Handlers handlers_;
   std::list<Console> consoles_;
 };

@@ -10,10 +10,10 @@
 
 #include <fmt/format.h>
 
-#include "bot/member_key.h"
 #include "config/value.h"
 #include "io/descriptor.h"
 #include "net/address.h"
+#include "net/tls.h"
 #include "text/input_error.h"
 #include "text/printable.h"
 
@@ -94,7 +94,8 @@ Membership read_council_file(const std::string& path) {
   }
 
   std::ranges::sort(charter.seats, {}, &Seat::public_key);
-  const auto ours = std::ranges::find(charter.seats, public_key_of(*secret_key), &Seat::public_key);
+  const auto ours =
+      std::ranges::find(charter.seats, net::public_key_of(*secret_key), &Seat::public_key);
   if (ours == charter.seats.end()) {
     throw InputError(path, "no member's 'public_key' belongs to the 'secret_key'");
   }

@@ -13,16 +13,22 @@ irc::Instant steady_now() {
   return std::chrono::steady_clock::now();
 }
 
+std::vector<net::Key> public_keys(const council::Charter& charter) {
+  std::vector<net::Key> keys(charter.size());
+  std::ranges::transform(charter.seats, keys.begin(), &council::Seat::public_key);
+  return keys;
+}
+
 }  // namespace
 
-CouncilLinks::CouncilLinks(Reactor& reactor, const Membership& membership,
+CouncilLinks::CouncilLinks(net::Reactor& reactor, const Membership& membership,
                            council::Assembly& assembly, std::function<void()> stirred)
     : reactor_(reactor),
       assembly_(assembly),
       charter_(assembly.charter()),
-      tls_(membership.secret_key, charter_.seats),
+      tls_(membership.secret_key, public_keys(charter_)),
       stirred_(std::move(stirred)) {
-  reactor_.listen(membership.listen.host, membership.listen.port,
+  reactor_.accept(reactor_.listen(membership.listen.host, membership.listen.port).listener,
                   [this](io::Descriptor socket) { answer(std::move(socket)); });
   for (const Id member : charter_.members()) {
     if (member > charter_.self) peers_[member].call_at = steady_now();
@@ -31,7 +37,7 @@ CouncilLinks::CouncilLinks(Reactor& reactor, const Membership& membership,
 
 void CouncilLinks::send(const council::Mail& mail) {
   for (const Id member : charter_.members()) {
-    const std::shared_ptr<Stream> stream = peers_[member].stream;
+    const std::shared_ptr<net::Stream> stream = peers_[member].stream;
     if (mail.hang_up[member]) {
       drop(member);
     } else if (stream && !mail.bytes[member].empty()) {
@@ -68,7 +74,7 @@ void CouncilLinks::call(Id member) {
       {.opened = opened,
        .received = [this, member](std::string_view bytes) { on_received(member, bytes); },
        .ended =
-           [this, member](const Stream::End& end) {
+           [this, member](const net::Stream::End& end) {
              on_ended(member, end.untrusted ? "a stranger answers at its address" : end.reason);
            }})};
 }
@@ -76,7 +82,7 @@ void CouncilLinks::call(Id member) {
 void CouncilLinks::answer(io::Descriptor socket) {
   if (callers_.size() == caller_limit) take_caller(*callers_.front())->close();
   struct Call {
-    const Stream* stream = nullptr;
+    const net::Stream* stream = nullptr;
     Id member = 0;  // Once it is known.
   };
   const auto call = std::make_shared<Call>();
@@ -85,7 +91,7 @@ void CouncilLinks::answer(io::Descriptor socket) {
       {.opened = [this, call] { call->member = admit(*call->stream); },
        .received = [this, call](std::string_view bytes) { on_received(call->member, bytes); },
        .ended =
-           [this, call](const Stream::End& end) {
+           [this, call](const net::Stream::End& end) {
              if (call->member == 0) {
                take_caller(*call->stream);
              } else {
@@ -95,8 +101,8 @@ void CouncilLinks::answer(io::Descriptor socket) {
   call->stream = callers_.back().get();
 }
 
-Id CouncilLinks::admit(const Stream& caller) {
-  const std::shared_ptr<Stream> stream = take_caller(caller);
+Id CouncilLinks::admit(const net::Stream& caller) {
+  const std::shared_ptr<net::Stream> stream = take_caller(caller);
   for (Id member = 1; member < charter_.self; ++member) {
     if (caller.peer_key() != charter_.seat(member).public_key) continue;
     drop(member);  // It has restarted, and we have yet to notice.
@@ -109,9 +115,9 @@ Id CouncilLinks::admit(const Stream& caller) {
   return 0;
 }
 
-std::shared_ptr<Stream> CouncilLinks::take_caller(const Stream& caller) {
-  const auto found = std::ranges::find(callers_, &caller, &std::shared_ptr<Stream>::get);
-  std::shared_ptr<Stream> stream = std::move(*found);
+std::shared_ptr<net::Stream> CouncilLinks::take_caller(const net::Stream& caller) {
+  const auto found = std::ranges::find(callers_, &caller, &std::shared_ptr<net::Stream>::get);
+  std::shared_ptr<net::Stream> stream = std::move(*found);
   callers_.erase(found);
   return stream;
 }

@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "bot/council_file.h"
-#include "bot/reactor.h"
 #include "council/assembly.h"
+#include "net/reactor.h"
 
 namespace unsaid::bot {
 
@@ -22,7 +22,7 @@ class CouncilLinks {
 
   /// Listens, or throws. It calls `stirred` whenever it has told `assembly` anything. `reactor` and
   /// `assembly` must outlive it.
-  CouncilLinks(Reactor& reactor, const Membership& membership, council::Assembly& assembly,
+  CouncilLinks(net::Reactor& reactor, const Membership& membership, council::Assembly& assembly,
                std::function<void()> stirred);
   CouncilLinks(const CouncilLinks&) = delete;
   CouncilLinks& operator=(const CouncilLinks&) = delete;
@@ -35,25 +35,25 @@ class CouncilLinks {
 
  private:
   struct Peer {
-    std::shared_ptr<Stream> stream;
+    std::shared_ptr<net::Stream> stream;
     irc::Instant call_at = irc::never;
   };
 
   void call(council::Id member);
   void answer(io::Descriptor socket);
-  council::Id admit(const Stream& caller);
-  std::shared_ptr<Stream> take_caller(const Stream& caller);
+  council::Id admit(const net::Stream& caller);
+  std::shared_ptr<net::Stream> take_caller(const net::Stream& caller);
   void on_received(council::Id member, std::string_view bytes);
   void on_ended(council::Id member, const std::string& reason);
   void drop(council::Id member);
 
-  Reactor& reactor_;
+  net::Reactor& reactor_;
   council::Assembly& assembly_;
   const council::Charter& charter_;
-  Tls tls_;
+  net::Tls tls_;
   std::function<void()> stirred_;
   council::PerMember<Peer> peers_;
-  std::deque<std::shared_ptr<Stream>> callers_;
+  std::deque<std::shared_ptr<net::Stream>> callers_;
 };
 
 }  // namespace unsaid::bot

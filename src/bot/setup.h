@@ -5,11 +5,11 @@
 #include <optional>
 
 #include "bot/council_file.h"
-#include "bot/tls.h"
 #include "config/settings.h"
 #include "guard/guard.h"
 #include "http/access.h"
 #include "irc/url.h"
+#include "net/tls.h"
 
 namespace unsaid::bot {
 
@@ -18,7 +18,7 @@ inline constexpr std::size_t channel_limit = 200;
 /// All that a bot needs to start, checked.
 struct Setup {
   irc::Url url;
-  std::optional<Tls> tls;
+  std::optional<net::Tls> tls;
   guard::Setup guard;
   std::optional<Membership> membership;
   std::optional<http::Access> metrics;

@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "bot/council_file.h"
-#include "bot/member_key.h"
 #include "cli/commands.h"
 #include "io/output.h"
+#include "net/tls.h"
 #include "text/input_error.h"
 #include "text/printable.h"
 
@@ -29,7 +29,7 @@ Seat seat_at(const std::string& address, const Key& secret_key) {
   if (!seat) {
     throw InputError(text::quote(address) + " is not HOST:PORT, as in bot1.example.org:7001");
   }
-  seat->public_key = bot::public_key_of(secret_key);
+  seat->public_key = net::public_key_of(secret_key);
   return std::move(*seat);
 }
 
@@ -43,9 +43,9 @@ void refuse_to_replace(const std::string& path) {
 void init(const std::filesystem::path& folder, const std::vector<std::string>& addresses) {
   council::check_size(addresses.size());
   std::vector<Key> secret_keys(addresses.size());
-  std::ranges::generate(secret_keys, bot::new_secret_key);
+  std::ranges::generate(secret_keys, net::new_secret_key);
   // Members are numbered in order of their keys, and the files should match.
-  std::ranges::sort(secret_keys, {}, bot::public_key_of);
+  std::ranges::sort(secret_keys, {}, net::public_key_of);
 
   std::vector<Seat> roster;
   std::vector<std::string> paths;
@@ -75,7 +75,7 @@ void init(const std::filesystem::path& folder, const std::vector<std::string>& a
 }
 
 void make_key(const std::string& path, const std::string& address) {
-  const Key secret_key = bot::new_secret_key();
+  const Key secret_key = net::new_secret_key();
   const Seat seat = seat_at(address, secret_key);
   refuse_to_replace(path);
   bot::write_council_file(path, secret_key, {&seat, 1});

@@ -1,33 +1,29 @@
 #include "http/server.h"
 
+#include <sys/socket.h>
+
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <list>
-#include <system_error>
+#include <utility>
 #include <vector>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/post.hpp>
-#include <boost/asio/signal_set.hpp>
-#include <boost/asio/steady_timer.hpp>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 
 #include "http/session.h"
 #include "http/socket_owners.h"
 #include "net/address.h"
+#include "net/reactor.h"
 #include "text/input_error.h"
 #include "text/printable.h"
-
-// NOLINTBEGIN(misc-no-recursion): a handler that starts the next operation returns before it runs.
 
 namespace unsaid::http {
 namespace {
 
-namespace asio = boost::asio;
-using asio::ip::tcp;
-using boost::system::error_code;
 using Phase = Session::Phase;
-using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+using Ready = net::Socket::Ready;
 
 /// One timer serves all deadlines, since to set one for each request costs as much as its parsing.
 constexpr std::chrono::milliseconds tick_period{100};
@@ -39,16 +35,12 @@ Instant now() {
   return std::chrono::steady_clock::now();
 }
 
-std::string url_of(const tcp::endpoint& endpoint) {
-  return "http://" + net::format_authority(endpoint.address().to_string(), endpoint.port());
-}
-
 struct Connection {
-  Connection(Socket accepted, const Access& access, std::optional<uid_t> user, Limits limits,
-             Traffic& traffic)
+  Connection(std::unique_ptr<net::Socket> accepted, const Access& access, std::optional<uid_t> user,
+             Limits limits, Traffic& traffic)
       : socket(std::move(accepted)), session(access, user, limits, traffic, now()) {}
 
-  Socket socket;
+  std::unique_ptr<net::Socket> socket;
   Session session;
   std::list<std::shared_ptr<Connection>>::iterator place;
   bool reading = false;
@@ -65,44 +57,32 @@ class Server::Loop {
  public:
   Loop(Access access, Limits limits, Handler handler)
       : access_(std::move(access)), limits_(limits), handler_(std::move(handler)) {
-    const tcp::endpoint endpoint(asio::ip::make_address(access_.host()), access_.port());
-    try {
-      acceptor_ = tcp::acceptor(context, endpoint);
-    } catch (const boost::system::system_error& error) {
-      throw std::system_error(error.code().value(), std::generic_category(),
-                              "cannot listen on " + url_of(endpoint));
-    }
-    if (!access_.has_token() && !owners_.emplace().works(acceptor_.native_handle())) {
+    auto [listener, port] = reactor.listen(access_.host(), access_.port(), "http://");
+    if (!access_.has_token() && !owners_.emplace().works(listener.get())) {
       throw text::InputError(
           "this system does not say which user a connection comes from (sock_diag), so a bearer "
           "token is needed: give --token-file FILE, or set UNSAID_TOKEN");
     }
-    acceptor_.non_blocking(true);
-    url = url_of(acceptor_.local_endpoint());
+    acceptor_ = reactor.watch(std::move(listener));
+    url = "http://" + net::format_authority(access_.host(), port);
     listen();
   }
 
   void finish_on_signals() {
-    signals_.emplace(context, SIGTERM, SIGINT).async_wait([this](const error_code&, int) {
-      signals_->async_wait([this](const error_code&, int) { context.stop(); });
-      finish();
-    });
+    reactor.on_signal({SIGTERM, SIGINT}, [this](int) { finishing_ ? reactor.stop() : finish(); });
   }
 
   void repeat(std::function<std::chrono::milliseconds()> task, std::chrono::milliseconds pause) {
-    task_timer_.expires_after(pause);
-    task_timer_.async_wait([this, task = std::move(task)](const error_code& error) {
-      if (!error) repeat(task, task());
-    });
+    reactor.after(pause, [this, task = std::move(task)] { repeat(task, task()); });
   }
 
-  asio::io_context context{1};
+  net::Reactor reactor;
   std::string url;
 
  private:
   void listen() {
     listening_ = true;
-    acceptor_.async_wait(tcp::acceptor::wait_read, [this](const error_code& /*error*/) {
+    acceptor_->when_ready(Ready::to_read, [this] {
       listening_ = false;
       // Out of descriptors or of places, it leaves the next try to the timer.
       if (accept_all()) listen();
@@ -113,15 +93,14 @@ class Server::Loop {
   /// Says whether it has emptied the kernel's queue.
   bool accept_all() {
     while (connections_.size() < limits_.connections + most_turned_away) {
-      error_code error;
-      Socket socket = acceptor_.accept(context.get_executor(), error);
-      if (error) return error == asio::error::would_block;
-      std::ignore = socket.non_blocking(true, error);
-      std::ignore = socket.set_option(tcp::no_delay(true), error);
+      io::Descriptor socket(::accept4(acceptor_->descriptor(), nullptr, nullptr, SOCK_CLOEXEC));
+      if (!socket) return errno == EAGAIN;
+      const int on = 1;
+      ::setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
 
-      const auto user = owners_ ? owners_->peer_of(socket.native_handle()) : std::nullopt;
-      const Link link =
-          std::make_shared<Connection>(std::move(socket), access_, user, limits_, traffic_);
+      const auto user = owners_ ? owners_->peer_of(socket.get()) : std::nullopt;
+      const Link link = std::make_shared<Connection>(reactor.watch(std::move(socket)), access_,
+                                                     user, limits_, traffic_);
       link->place = connections_.insert(connections_.end(), link);
       traffic_.connections = connections_.size();
       if (connections_.size() > limits_.connections) {
@@ -136,7 +115,7 @@ class Server::Loop {
 
   /// Does what the session wants next.
   void advance(const Link& link) {
-    if (!link->socket.is_open()) return;
+    if (link->socket->descriptor() < 0) return;
     if (link->session.phase() == Phase::closed || !write(link)) {
       close(*link);
     } else if (link->session.phase() == Phase::asking) {
@@ -150,15 +129,16 @@ class Server::Loop {
   bool write(const Link& link) {
     Session& session = link->session;
     while (!session.output().empty() && !link->awaiting_room) {
-      error_code error;
-      const std::size_t count = link->socket.write_some(asio::buffer(session.output()), error);
-      if (error && error != asio::error::would_block) return false;
-      session.sent(count, now());
+      const int socket = link->socket->descriptor();
+      const std::string_view output = session.output();
+      const ssize_t count = ::send(socket, output.data(), output.size(), MSG_NOSIGNAL);
+      if (count < 0 && errno != EAGAIN) return false;
+      session.sent(count < 0 ? 0 : static_cast<std::size_t>(count), now());
       if (session.phase() == Phase::lingering) {
-        std::ignore = link->socket.shutdown(Socket::shutdown_send, error);
-      } else if (error) {
+        ::shutdown(socket, SHUT_WR);
+      } else if (count < 0) {
         link->awaiting_room = true;
-        link->socket.async_wait(Socket::wait_write, [this, link](const error_code& /*error*/) {
+        link->socket->when_ready(Ready::to_write, [this, link] {
           link->awaiting_room = false;
           advance(link);
         });
@@ -169,22 +149,20 @@ class Server::Loop {
 
   void read(const Link& link) {
     if (std::exchange(link->reading, true)) return;
-    link->socket.async_read_some(asio::buffer(link->buffer),
-                                 [this, link](const error_code& error, std::size_t count) {
-                                   link->reading = false;
-                                   if (error) close(*link);
-                                   link->session.receive({link->buffer.data(), count}, now());
-                                   advance(link);
-                                 });
+    link->socket->read(link->buffer, [this, link](std::size_t count) {
+      link->reading = false;
+      if (count == 0) close(*link);
+      link->session.receive({link->buffer.data(), count}, now());
+      advance(link);
+    });
   }
 
   void close(Connection& connection) {
-    if (!connection.socket.is_open()) return;
-    error_code ignored;
-    std::ignore = connection.socket.close(ignored);
+    if (connection.socket->descriptor() < 0) return;
+    connection.socket->close();
     connections_.erase(connection.place);
     traffic_.connections = connections_.size();
-    if (connections_.empty() && !acceptor_.is_open()) context.stop();
+    if (connections_.empty() && finishing_) reactor.stop();
   }
 
   void join_round(const Link& link) {
@@ -195,7 +173,7 @@ class Server::Loop {
 
   /// Goes round the event loop for as long as that brings more requests, but never waits for one.
   void gather(std::size_t so_far) {
-    asio::post(context, [this, so_far] {
+    reactor.soon([this, so_far] {
       if (gathered_.size() > so_far) {
         gather(gathered_.size());
       } else {
@@ -219,26 +197,25 @@ class Server::Loop {
 
   void start_timer() {
     if (std::exchange(ticking_, true)) return;
-    timer_.expires_after(tick_period);
-    timer_.async_wait([this](const error_code& /*error*/) {
+    reactor.after(tick_period, [this, started = now()] {
       ticking_ = false;
       // Time that a slow round took is not held against a client: the next tick will do.
-      const Instant due = timer_.expiry();
       for (auto next = connections_.begin(); next != connections_.end();) {
         const Link link = *next++;
-        link->session.expire(due - tick_period);
+        link->session.expire(started);
         advance(link);
       }
-      if (!listening_ && acceptor_.is_open()) listen();
+      if (!listening_ && !finishing_) listen();
       if (!connections_.empty()) start_timer();
     });
   }
 
   void finish() {
     accept_all();  // As far as their clients know, these are connected.
-    acceptor_.close();
+    acceptor_->close();
+    finishing_ = true;
     for (const Link& link : connections_) link->session.wind_down(now());
-    if (connections_.empty()) context.stop();
+    if (connections_.empty()) reactor.stop();
     start_timer();
   }
 
@@ -247,13 +224,11 @@ class Server::Loop {
   Limits limits_;
   Handler handler_;
   Traffic traffic_;
-  tcp::acceptor acceptor_{context};
-  asio::steady_timer timer_{context};
-  asio::steady_timer task_timer_{context};
-  std::optional<asio::signal_set> signals_;
+  std::unique_ptr<net::Socket> acceptor_;
   std::list<Link> connections_;
   std::vector<Link> gathered_;
   bool listening_ = false;
+  bool finishing_ = false;
   bool ticking_ = false;
 };
 
@@ -275,13 +250,11 @@ void Server::repeat(std::function<std::chrono::milliseconds()> task) {
 }
 
 void Server::run() {
-  loop_->context.run();
+  loop_->reactor.run();
 }
 
 void Server::stop() {
-  loop_->context.stop();
+  loop_->reactor.stop();
 }
 
 }  // namespace unsaid::http
-
-// NOLINTEND(misc-no-recursion)

@@ -20,7 +20,7 @@ class Server {
   /// Fills in each response. An exception from it ends `run`.
   using Handler = std::function<void(std::span<Exchange>, const Traffic&)>;
 
-  /// Listens, or throws std::system_error. Throws text::InputError if there is no token and the
+  /// Listens, or throws std::runtime_error. Throws text::InputError if there is no token and the
   /// system cannot tell one user's connections from another's.
   Server(Access access, Limits limits, Handler handler);
   Server(const Server&) = delete;

@@ -1,17 +1,14 @@
-#include "bot/reactor.h"
+#include "net/reactor.h"
 
 #include <sys/socket.h>
 
 #include <array>
-#include <csignal>
-#include <list>
 #include <optional>
 #include <vector>
 
 #include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
-#include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/ssl/stream.hpp>
@@ -19,15 +16,17 @@
 #include <fmt/core.h>
 #include <netinet/tcp.h>
 
+#include "net/address.h"
+
 // NOLINTBEGIN(misc-no-recursion): a handler that starts the next operation returns before it runs.
 
-namespace unsaid::bot {
+namespace unsaid::net {
 namespace {
 
 namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
-using Socket = asio::generic::stream_protocol::socket;
+using AnySocket = asio::generic::stream_protocol::socket;
 
 /// One type for every read and write, so that Asio's templates are compiled once.
 using Transfer = std::function<void(const error_code&, std::size_t)>;
@@ -51,7 +50,7 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
 
   void connect(const std::string& host, std::uint16_t port, const Tls* tls) {
     if (tls != nullptr) tls_.emplace(socket_, tls->new_session(host));
-    peer_may_nagle_ = tls == nullptr || !tls->is_for_council();
+    peer_may_nagle_ = tls == nullptr || !tls->pins_keys();
     resolver_.async_resolve(
         host, std::to_string(port), tcp::resolver::numeric_service,
         [self = shared_from_this()](const error_code& error, const auto& results) {
@@ -67,7 +66,7 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
 
   std::size_t unsent() const override { return queued_.size() + writing_.size(); }
 
-  std::optional<council::Key> peer_key() const override { return peer_key_; }
+  std::optional<Key> peer_key() const override { return peer_key_; }
 
   void close() override {
     closed_ = true;
@@ -183,9 +182,9 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
     handlers_.ended(end);
   }
 
-  Socket socket_;
-  std::optional<asio::ssl::stream<Socket&>> tls_;
-  std::optional<council::Key> peer_key_;
+  AnySocket socket_;
+  std::optional<asio::ssl::stream<AnySocket&>> tls_;
+  std::optional<Key> peer_key_;
   tcp::resolver resolver_;
   asio::steady_timer timer_;
   Handlers handlers_;
@@ -198,62 +197,67 @@ class Connection final : public Stream, public std::enable_shared_from_this<Conn
   std::array<char, std::size_t{256} << 10> piece_{};
 };
 
-class Listener {
+class WatchedSocket final : public Socket {
  public:
-  Listener(asio::io_context& context, io::Descriptor socket,
-           std::function<void(io::Descriptor)> accepted)
-      : socket_(context, socket.release()), pause_(context), accepted_(std::move(accepted)) {
-    socket_.native_non_blocking(true);
-    pause();
+  WatchedSocket(asio::io_context& context, io::Descriptor socket)
+      : socket_(context, Handle::protocol_type(AF_UNSPEC, 0), socket.release()) {
+    socket_.non_blocking(true);
   }
-  Listener(const Listener&) = delete;
-  Listener(Listener&&) = delete;
-  Listener& operator=(const Listener&) = delete;
-  Listener& operator=(Listener&&) = delete;
+
+  int descriptor() override { return socket_.native_handle(); }
+
+  void read(std::span<char> buffer, std::function<void(std::size_t)> done) override {
+    // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the socket does not block.
+    socket_.async_read_some(
+        asio::buffer(buffer.data(), buffer.size()),
+        [done = std::move(done)](const error_code&, std::size_t count) { done(count); });
+  }
+
+  void when_ready(Ready ready, std::function<void()> handler) override {
+    socket_.async_wait(ready == Ready::to_read ? Handle::wait_read : Handle::wait_write,
+                       [handler = std::move(handler)](const error_code&) { handler(); });
+  }
+
+  void close() override {
+    error_code ignored;
+    std::ignore = socket_.close(ignored);
+  }
 
  private:
-  void accept() {
-    io::Descriptor socket{::accept4(socket_.native_handle(), nullptr, nullptr, SOCK_CLOEXEC)};
-    if (!socket && errno == EAGAIN) {
-      socket_.async_wait(asio::posix::descriptor_base::wait_read, again_);
-      return;
-    }
-    if (socket) accepted_(std::move(socket));
-    pause();
-  }
-
-  /// Callers must not be able to keep the loop from its other work.
-  void pause() {
-    pause_.expires_after(std::chrono::milliseconds(5));
-    pause_.async_wait(again_);
-  }
-
-  asio::posix::stream_descriptor socket_;
-  asio::steady_timer pause_;
-  std::function<void(io::Descriptor)> accepted_;
-  std::function<void(const error_code&)> again_ = [this](const error_code& cancelled) {
-    if (!cancelled) accept();
-  };
+  using Handle =
+      asio::basic_stream_socket<AnySocket::protocol_type, asio::io_context::executor_type>;
+  Handle socket_;
 };
+
+void accept_next(Reactor& reactor, const std::shared_ptr<Socket>& listener,
+                 const std::function<void(io::Descriptor)>& accepted) {
+  const std::function<void()> again = [=, &reactor] { accept_next(reactor, listener, accepted); };
+  io::Descriptor socket{::accept4(listener->descriptor(), nullptr, nullptr, SOCK_CLOEXEC)};
+  if (!socket && errno == EAGAIN) {
+    listener->when_ready(Socket::Ready::to_read, again);
+    return;
+  }
+  if (socket) accepted(std::move(socket));
+  // Callers must not be able to keep the loop from its other work.
+  reactor.after(std::chrono::milliseconds(5), again);
+}
 
 }  // namespace
 
 struct Reactor::State {
-  void await_signal() {
-    signals.async_wait([this](const error_code& error, int number) {
+  void await_signal(asio::signal_set& set) {
+    set.async_wait([this, &set](const error_code& error, int number) {
       if (error) return;
       signalled(number);
-      await_signal();
+      await_signal(set);
     });
   }
 
   asio::io_context context{1};
-  std::list<Listener> listeners;
-  asio::signal_set signals{context, SIGHUP, SIGINT, SIGTERM};
+  std::optional<asio::signal_set> signals;
   asio::steady_timer timer{context};
-  irc::Instant alarm = irc::never;
+  Instant alarm = Instant::max();
   std::function<void(int)> signalled;
-  std::function<void()> woken;
 };
 
 // NOLINTEND(misc-no-recursion)
@@ -281,41 +285,49 @@ std::shared_ptr<Stream> Reactor::secure(io::Descriptor socket, const Tls& tls,
   return connection;
 }
 
-void Reactor::listen(const std::string& host, std::uint16_t port,
-                     std::function<void(io::Descriptor)> accepted) {
+std::unique_ptr<Socket> Reactor::watch(io::Descriptor socket) {
+  return std::make_unique<WatchedSocket>(state_->context, std::move(socket));
+}
+
+OpenPort Reactor::listen(const std::string& host, std::uint16_t port, std::string_view scheme) {
   try {
     const auto addresses = tcp::resolver(state_->context)
                                .resolve(host, std::to_string(port), tcp::resolver::numeric_service);
     tcp::acceptor acceptor(state_->context, addresses.begin()->endpoint());
-    accept(io::Descriptor(acceptor.release()), std::move(accepted));
+    const std::uint16_t given = acceptor.local_endpoint().port();
+    return {io::Descriptor(acceptor.release()), given};
   } catch (const boost::system::system_error& error) {
-    throw std::runtime_error(
-        fmt::format("cannot listen on {} port {}: {}", host, port, error.code().message()));
+    throw std::runtime_error(fmt::format("cannot listen on {}{}: {}", scheme,
+                                         format_authority(host, port), error.code().message()));
   }
 }
 
 void Reactor::accept(io::Descriptor listener, std::function<void(io::Descriptor)> accepted) {
-  state_->listeners.emplace_back(state_->context, std::move(listener), std::move(accepted));
+  soon([this, socket = std::shared_ptr<Socket>(watch(std::move(listener))),
+        accepted = std::move(accepted)] { accept_next(*this, socket, accepted); });
 }
 
-void Reactor::on_signal(std::function<void(int)> handler) {
+void Reactor::on_signal(std::initializer_list<int> numbers, std::function<void(int)> handler) {
+  asio::signal_set& set = state_->signals.emplace(state_->context);
+  for (const int number : numbers) set.add(number);
   state_->signalled = std::move(handler);
-  state_->await_signal();
+  state_->await_signal(set);
 }
 
-void Reactor::on_wake(std::function<void()> handler) {
-  state_->woken = std::move(handler);
-}
-
-void Reactor::wake_by(irc::Instant time) {
+void Reactor::wake_by(Instant time, std::function<void()> handler) {
   if (time >= state_->alarm) return;
   state_->alarm = time;
   state_->timer.expires_at(time);
-  state_->timer.async_wait([this](const error_code& cancelled) {
+  state_->timer.async_wait([this, handler = std::move(handler)](const error_code& cancelled) {
     if (cancelled) return;
-    state_->alarm = irc::never;
-    state_->woken();
+    state_->alarm = Instant::max();
+    handler();
   });
+}
+
+void Reactor::after(Instant::duration pause, std::function<void()> handler) {
+  const auto timer = std::make_shared<asio::steady_timer>(state_->context, pause);
+  timer->async_wait([timer, handler = std::move(handler)](const error_code&) { handler(); });
 }
 
 void Reactor::soon(std::function<void()> handler) {
@@ -330,4 +342,4 @@ void Reactor::stop() {
   state_->context.stop();
 }
 
-}  // namespace unsaid::bot
+}  // namespace unsaid::net

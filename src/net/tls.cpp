@@ -1,16 +1,58 @@
-#include "bot/tls.h"
+#include "net/tls.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include <openssl/err.h>
+#include <openssl/rand.h>
 #include <openssl/ssl.h>
 
-#include "bot/member_key.h"
 #include "io/file_source.h"
 #include "text/input_error.h"
 
-namespace unsaid::bot {
+namespace unsaid::net {
 namespace {
+
+using KeyPair = std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)>;
+
+void require(bool success) {
+  if (!success) throw std::runtime_error("OpenSSL cannot make or use an Ed25519 key");
+}
+
+KeyPair pair_of(const Key& secret_key) {
+  KeyPair pair(
+      EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, nullptr, secret_key.data(), secret_key.size()),
+      EVP_PKEY_free);
+  require(pair != nullptr);
+  return pair;
+}
+
+std::optional<Key> public_half(const EVP_PKEY* pair) {
+  Key key{};
+  std::size_t size = key.size();
+  const bool found = pair != nullptr && EVP_PKEY_get_id(pair) == EVP_PKEY_ED25519 &&
+                     EVP_PKEY_get_raw_public_key(pair, key.data(), &size) == 1;
+  return found ? std::optional(key) : std::nullopt;
+}
+
+/// Has a TLS context prove itself by the key, in a certificate that says nothing else.
+void use_member_key(SSL_CTX* context, const Key& secret_key) {
+  const KeyPair pair = pair_of(secret_key);
+  const std::unique_ptr<X509, decltype(&X509_free)> owner(X509_new(), X509_free);
+  X509* const certificate = owner.get();
+  // Nobody reads the dates, but a certificate must have them.
+  require(certificate != nullptr &&
+          X509_gmtime_adj(X509_getm_notBefore(certificate), 0) != nullptr &&
+          X509_gmtime_adj(X509_getm_notAfter(certificate), 0) != nullptr &&
+          X509_set_pubkey(certificate, pair.get()) == 1 &&
+          X509_sign(certificate, pair.get(), nullptr) > 0 &&
+          SSL_CTX_use_certificate(context, certificate) == 1 &&
+          SSL_CTX_use_PrivateKey(context, pair.get()) == 1);
+}
+
+std::optional<Key> key_in(const X509* certificate) {
+  return certificate == nullptr ? std::nullopt : public_half(X509_get0_pubkey(certificate));
+}
 
 [[noreturn]] void refuse(const std::string& path, std::string_view expected) {
   ERR_clear_error();
@@ -19,14 +61,25 @@ namespace {
 }
 
 int check_pin(X509_STORE_CTX* check, void* pinned) {
-  const std::optional<council::Key> key = key_in(X509_STORE_CTX_get0_cert(check));
-  if (key && std::ranges::count(*static_cast<std::vector<council::Key>*>(pinned), *key) > 0)
-    return 1;
+  const std::optional<Key> key = key_in(X509_STORE_CTX_get0_cert(check));
+  if (key && std::ranges::count(*static_cast<std::vector<Key>*>(pinned), *key) > 0) return 1;
   X509_STORE_CTX_set_error(check, X509_V_ERR_CERT_REJECTED);
   return 0;
 }
 
 }  // namespace
+
+Key new_secret_key() {
+  Key key{};
+  require(RAND_priv_bytes(key.data(), static_cast<int>(key.size())) == 1);
+  return key;
+}
+
+Key public_key_of(const Key& secret_key) {
+  const std::optional<Key> key = public_half(pair_of(secret_key).get());
+  require(key.has_value());
+  return key.value_or(Key());
+}
 
 Tls::Tls(const std::optional<std::string>& ca_file, const std::optional<std::string>& cert_file)
     : context_(SSL_CTX_new(TLS_client_method()), SSL_CTX_free) {
@@ -48,11 +101,10 @@ Tls::Tls(const std::optional<std::string>& ca_file, const std::optional<std::str
   }
 }
 
-Tls::Tls(const council::Key& secret_key, std::span<const council::Seat> seats)
+Tls::Tls(const Key& secret_key, std::vector<Key> pinned)
     : context_(SSL_CTX_new(TLS_method()), SSL_CTX_free),
-      pinned_(std::make_shared<std::vector<council::Key>>()) {
+      pinned_(std::make_shared<std::vector<Key>>(std::move(pinned))) {
   if (!context_) throw std::runtime_error("OpenSSL cannot start");
-  for (const council::Seat& seat : seats) pinned_->push_back(seat.public_key);
   SSL_CTX_set_min_proto_version(context(), TLS1_3_VERSION);
   SSL_CTX_set_verify(context(), SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, nullptr);
   SSL_CTX_set_cert_verify_callback(context(), check_pin, pinned_.get());
@@ -64,7 +116,7 @@ Tls::Tls(const council::Key& secret_key, std::span<const council::Seat> seats)
 ssl_st* Tls::new_session(const std::string& host) const {
   std::unique_ptr<SSL, decltype(&SSL_free)> session(SSL_new(context()), SSL_free);
   if (!session) throw std::bad_alloc();
-  if (is_for_council()) return session.release();
+  if (pins_keys()) return session.release();
   const bool is_address =
       X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session.get()), host.c_str()) == 1;
   if (!is_address && (SSL_set1_host(session.get(), host.c_str()) != 1 ||
@@ -80,8 +132,8 @@ std::optional<std::string> Tls::distrust(const ssl_st* session) {
   return X509_verify_cert_error_string(result);
 }
 
-std::optional<council::Key> Tls::peer_key(const ssl_st* session) {
+std::optional<Key> Tls::peer_key(const ssl_st* session) {
   return key_in(SSL_get0_peer_certificate(session));
 }
 
-}  // namespace unsaid::bot
+}  // namespace unsaid::net

@@ -1,30 +1,35 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
-
-#include "council/charter.h"
 
 struct ssl_ctx_st;
 struct ssl_st;
 
-namespace unsaid::bot {
+namespace unsaid::net {
+
+/// The secret or the public half of an Ed25519 key.
+using Key = std::array<std::uint8_t, 32>;
+
+Key new_secret_key();
+Key public_key_of(const Key& secret_key);
 
 /// How we check the other end and prove ourselves. There is no way to skip the checks.
 class Tls {
  public:
-  /// For an IRC server, by TLS 1.2 or later. Trusts the certificates in `ca_file`, or else the
+  /// For a client, by TLS 1.2 or later. Trusts the certificates in `ca_file`, or else the
   /// system's. `cert_file` holds a certificate and its key. Both are PEM. Throws text::InputError
   /// if one cannot be used.
   Tls(const std::optional<std::string>& ca_file, const std::optional<std::string>& cert_file);
 
-  /// For either end of a council's links, by TLS 1.3. Trusts only the keys of `seats`.
-  Tls(const council::Key& secret_key, std::span<const council::Seat> seats);
+  /// For either end of a link between peers, by TLS 1.3. Trusts only the keys in `pinned`.
+  Tls(const Key& secret_key, std::vector<Key> pinned);
 
-  bool is_for_council() const { return pinned_ != nullptr; }
+  bool pins_keys() const { return pinned_ != nullptr; }
 
   /// Unless keys are pinned, the session accepts only a certificate for this host name or address.
   /// The caller frees it.
@@ -34,13 +39,13 @@ class Tls {
   static std::optional<std::string> distrust(const ssl_st* session);
 
   /// The Ed25519 key that the other end has proven, if any.
-  static std::optional<council::Key> peer_key(const ssl_st* session);
+  static std::optional<Key> peer_key(const ssl_st* session);
 
  private:
   ssl_ctx_st* context() const { return context_.get(); }
 
   std::shared_ptr<ssl_ctx_st> context_;
-  std::shared_ptr<std::vector<council::Key>> pinned_;
+  std::shared_ptr<std::vector<Key>> pinned_;
 };
 
-}  // namespace unsaid::bot
+}  // namespace unsaid::net
