@@ -1,11 +1,10 @@
 #include "bot/setup.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
-#include "io/source.h"
+#include "io/secret.h"
 #include "net/address.h"
 #include "text/input_error.h"
 #include "text/lines.h"
@@ -16,22 +15,12 @@ namespace {
 
 using text::InputError;
 
-constexpr std::size_t secret_file_limit = std::size_t{64} << 10;
 constexpr std::size_t password_limit = 400;
 
-/// What a file holds, or else a variable of the environment, without a last line ending.
-std::string read_secret(const std::optional<std::string>& file, const char* variable) {
-  const char* const value = std::getenv(variable);
-  std::string secret = value == nullptr ? "" : value;
-  if (file) secret = io::read_all(*io::open_text(*file), secret_file_limit);
-  secret = text::without_bom(secret);
-  secret.erase(secret.find_last_not_of("\r\n") + 1);
-  if (file && secret.empty()) throw InputError(*file, "is empty");
-  return secret;
-}
-
 std::string read_password(const std::optional<std::string>& file, const char* variable) {
-  std::string password = read_secret(file, variable);
+  std::string password = io::read_secret(file, variable);
+  password.erase(password.find_last_not_of("\r\n") + 1);
+  if (file && password.empty()) throw InputError(*file, "is empty");
   if (password.size() > password_limit ||
       password.find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos) {
     throw InputError(file.value_or(variable), "expected a password: one line of at most 400 bytes");
@@ -80,7 +69,8 @@ std::vector<irc::WantedChannel> channels_of(const config::BotSettings& settings,
   }
 
   constexpr const char* variable = "UNSAID_CHANNEL_KEYS";
-  const std::string keys = read_secret(settings.keys_file, variable);
+  const std::string keys = io::read_secret(settings.keys_file, variable);
+  if (settings.keys_file && keys.empty()) throw InputError(*settings.keys_file, "is empty");
   for (std::string_view rest = keys; !text::trim(rest).empty();) {
     const std::string_view name = text::take_word(rest);
     const std::string_view key = text::take_word(rest);

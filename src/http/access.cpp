@@ -3,12 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include <fmt/core.h>
 #include <openssl/crypto.h>
 
-#include "io/source.h"
+#include "io/secret.h"
 #include "net/address.h"
 #include "text/input_error.h"
 #include "text/lines.h"
@@ -73,10 +72,9 @@ std::optional<Response> Access::refusal(const Request& request, std::optional<ui
 
 std::string read_token(const std::optional<std::string>& file) {
   constexpr const char* variable = "UNSAID_TOKEN";
-  const char* const value = std::getenv(variable);
-  if (!file && (value == nullptr || *value == '\0')) return "";
-  const std::string given = file ? io::read_all(*io::open_text(*file), 64 * token_limit) : value;
-  const std::string_view token = text::trim(text::without_bom(given));
+  const std::string given = io::read_secret(file, variable);
+  if (!file && given.empty()) return "";
+  const std::string_view token = text::trim(given);
   if (token.empty() || token.size() > token_limit ||
       !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; })) {
     throw InputError(file.value_or(variable),

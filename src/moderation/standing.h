@@ -27,6 +27,12 @@ struct Standing {
   bool operator==(const Standing&) const = default;
 };
 
+/// A standing as stores keep it: `next` gives each field in turn as a number, in its own unit.
+Standing decode_standing(auto next) {
+  return {static_cast<std::uint32_t>(next()), static_cast<std::uint32_t>(next()), Seconds(next()),
+          Time(Seconds(next())), Time() + std::chrono::milliseconds(next())};
+}
+
 struct Sanction {
   enum class Kind : std::uint8_t { none, warning, mute };
 

@@ -2,6 +2,7 @@
 
 #include "store/database.h"
 #include "store/ledger.h"
+#include "store/sqlite_rows.h"
 
 namespace unsaid::store {
 namespace {
@@ -58,16 +59,13 @@ class SqliteLedger final : public Ledger {
   std::vector<Dossier> dossiers(std::string_view channel) override {
     std::vector<Dossier> found;
     Query row = database_.query(
-        "SELECT person, strikes, warnings, next_mute, muted_until, as_of FROM dossiers "
+        "SELECT person, strikes, warnings, next_mute, muted_until, 0, as_of FROM dossiers "
         "WHERE channel = ?");
     row.bind(channel);
     while (row.next()) {
       found.push_back({.person = std::string(row.text(0)),
-                       .standing = {.strikes = static_cast<std::uint32_t>(row.number(1)),
-                                    .warnings = static_cast<std::uint32_t>(row.number(2)),
-                                    .next_mute = Seconds(row.number(3)),
-                                    .muted_until = row.time(4)},
-                       .as_of = Time() + std::chrono::milliseconds(row.number(5))});
+                       .standing = read_standing(row, 1),
+                       .as_of = Time() + std::chrono::milliseconds(row.number(6))});
     }
     return found;
   }

@@ -13,11 +13,7 @@ namespace unsaid::store {
 
 /// From the columns strikes, warnings, next_mute, muted_until and pardoned_at, starting at `first`.
 inline moderation::Standing read_standing(const Query& row, int first) {
-  return {.strikes = static_cast<std::uint32_t>(row.number(first)),
-          .warnings = static_cast<std::uint32_t>(row.number(first + 1)),
-          .next_mute = Seconds(row.number(first + 2)),
-          .muted_until = row.time(first + 3),
-          .pardoned_at = Time() + std::chrono::milliseconds(row.number(first + 4))};
+  return moderation::decode_standing([&] { return row.number(first++); });
 }
 
 /// From the columns writer and remember, starting at `first`.

@@ -1,11 +1,10 @@
 #include "store/redis/address.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
-#include "io/source.h"
+#include "io/secret.h"
 #include "text/input_error.h"
 #include "text/lines.h"
 
@@ -75,12 +74,9 @@ std::string Address::name() const {
 
 std::string Address::find_password() const {
   if (!password.empty()) return password;
-  if (password_file.empty()) {
-    const char* const value = std::getenv(password_variable);
-    return value == nullptr ? "" : value;
-  }
-  const std::string content = io::read_all(*io::open_text(password_file), password_limit);
-  std::string_view rest = text::without_bom(content);
+  if (password_file.empty()) return io::read_secret({}, password_variable);
+  const std::string content = io::read_secret(password_file, password_variable, password_limit);
+  std::string_view rest = content;
   const std::string_view line = text::take_line(rest);
   if (line.empty() || !text::trim(rest).empty()) {
     throw text::InputError(password_file, "expected a password, on one line");

@@ -36,9 +36,7 @@ moderation::Standing decode_standing(const Client& client, std::string_view stor
   if (stored.empty()) return {};
   std::string_view rest = stored;
   const auto next = [&] { return parse_number(text::take_word(rest)).value_or(0); };
-  const moderation::Standing standing{
-      static_cast<std::uint32_t>(next()), static_cast<std::uint32_t>(next()), Seconds(next()),
-      Time(Seconds(next())), Time() + std::chrono::milliseconds(next())};
+  const moderation::Standing standing = moderation::decode_standing(next);
   // Standings are compared as text, so one that is spelled otherwise could never be changed.
   if (encode(standing) != stored) report_damage(client, "a person's record is malformed");
   return standing;
