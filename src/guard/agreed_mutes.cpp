@@ -8,10 +8,12 @@
 #include "irc/mute_syntax.h"
 
 namespace unsaid::guard {
+
+using Step = MuteBook::Entry::Step;
+
 namespace {
 
 using namespace std::chrono_literals;
-using Step = MuteBook::Entry::Step;
 
 /// Time to learn from the others whether an old mute's mask has come to stand for a new mute.
 constexpr auto catch_up_time = 5s;
