@@ -1,14 +1,23 @@
 #include "io/chunk_reader.h"
 
-#include <algorithm>
 #include <optional>
-#include <utility>
 
 #include <fmt/core.h>
 
 #include "text/lines.h"
 
 namespace unsaid::io {
+namespace {
+
+bool has_lines(std::string_view text, std::size_t count) {
+  for (std::size_t at = 0; count > 0; --count, ++at) {
+    at = text.find('\n', at);
+    if (at == std::string_view::npos) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 LineTooLong::LineTooLong()
     : std::runtime_error(fmt::format("longer than the limit of {} MiB", line_limit >> 20)) {}
@@ -42,8 +51,7 @@ bool ChunkReader::next(text::Buffer<char>& chunk) {
 void ChunkReader::gather(std::size_t lines, std::chrono::milliseconds patience) {
   using Clock = std::chrono::steady_clock;
   std::optional<Clock::time_point> deadline;
-  while (!ended_ && pending_.size() < chunk_size_ &&
-         std::cmp_less(std::ranges::count(pending_, '\n'), lines)) {
+  while (!ended_ && pending_.size() < chunk_size_ && !has_lines(pending_, lines)) {
     if (deadline) {
       const auto left = std::chrono::ceil<std::chrono::milliseconds>(*deadline - Clock::now());
       if (left.count() <= 0 || !source_.wait(left)) return;

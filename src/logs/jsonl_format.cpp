@@ -10,6 +10,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <fmt/format.h>
 
 #include "logs/formats.h"
 #include "logs/stamps.h"
@@ -37,10 +38,9 @@ const json::value* find_field(const json::value& root, std::string_view name) {
 /// A string, or a number as text: many services know people and channels by number.
 std::optional<std::string_view> text_of(const json::value* field, Storage& storage) {
   if (field == nullptr) return std::nullopt;
-  if (const json::string* string = field->if_string()) {
-    return storage.emplace_back(string->data(), string->size());
-  }
-  if (field->is_number()) return storage.emplace_back(json::serialize(*field));
+  if (field->is_string()) return storage.keep(field->get_string());
+  if (field->is_int64()) return storage.keep(fmt::format_int(field->get_int64()).c_str());
+  if (field->is_number()) return storage.keep(json::serialize(*field));
   return std::nullopt;
 }
 
@@ -88,9 +88,9 @@ void read_matrix_event(const json::value& event, Entry& entry, Storage& storage)
       string_at(*relation, "rel_type") == "m.replace") {
     id = string_at(*relation, "event_id");
     content = new_content;
-    entry.text = storage.emplace_back(string_at(*content, "body"));
+    entry.text = storage.keep(string_at(*content, "body"));
   }
-  if (!id.empty()) entry.id = storage.emplace_back(id);
+  if (!id.empty()) entry.id = storage.keep(id);
 
   constexpr std::array<std::string_view, 4> files{"m.image", "m.video", "m.audio", "m.file"};
   const bool is_file = std::ranges::count(files, string_at(*content, "msgtype")) > 0;

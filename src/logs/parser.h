@@ -1,7 +1,6 @@
 #pragma once
 
-#include <deque>
-#include <string>
+#include <memory_resource>
 #include <string_view>
 
 #include "logs/entry.h"
@@ -9,8 +8,18 @@
 
 namespace unsaid::logs {
 
-/// Holds text that a line does not spell out in one piece. Adding to it moves nothing.
-using Storage = std::deque<std::string>;
+/// Holds text that a line does not spell out in one piece.
+class Storage {
+ public:
+  /// A copy of `text` that lasts as long as the storage.
+  std::string_view keep(std::string_view text) {
+    char* const copy = static_cast<char*>(memory_.allocate(text.size() + 1, 1));
+    return {copy, text.copy(copy, text.size())};
+  }
+
+ private:
+  std::pmr::monotonic_buffer_resource memory_;
+};
 
 /// Reads lines of one format. No line depends on another, so each thread can have a parser of its
 /// own and any part of the log.

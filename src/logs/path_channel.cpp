@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
+#include <map>
+#include <optional>
+#include <set>
 
+#include "logs/stamps.h"
 #include "text/lines.h"
 #include "text/spelling.h"
 
@@ -54,6 +57,26 @@ std::string_view channel_in_name(std::string_view name) {
   return name.find_first_not_of("#0123456789") < name.size() ? name : std::string_view();
 }
 
+/// The parts of "parent/folder/2006-12-20.log".
+struct DailyLog {
+  std::string_view parent;
+  std::string_view folder;
+  std::chrono::sys_days day;
+};
+
+/// Nothing unless the file's name has a date, and its folder's name is more than a number.
+std::optional<DailyLog> as_daily_log(std::string_view path) {
+  const std::size_t slash = path.rfind('/');
+  if (slash == std::string_view::npos) return std::nullopt;
+  const std::optional<std::chrono::sys_days> day = date_in_path(path.substr(slash));
+  path = path.substr(0, slash);
+  const std::size_t start = path.rfind('/') + 1;
+  if (!day || path.find_first_not_of("0123456789._-", start) == std::string_view::npos) {
+    return std::nullopt;
+  }
+  return DailyLog{path.substr(0, start), path.substr(start), *day};
+}
+
 }  // namespace
 
 std::string_view channel_in_path(std::string_view path) {
@@ -63,6 +86,26 @@ std::string_view channel_in_path(std::string_view path) {
     if (!channel.empty() || slash == std::string_view::npos) return channel;
     path = path.substr(0, slash);
   }
+}
+
+std::vector<std::string_view> channels_in_paths(std::span<const std::string> paths) {
+  std::map<std::pair<std::string_view, std::chrono::sys_days>, std::string_view> first_folders;
+  std::set<std::string_view> parents_of_channels;
+  for (const std::string& path : paths) {
+    const std::optional<DailyLog> log = as_daily_log(path);
+    if (!log) continue;
+    const auto first = first_folders.try_emplace({log->parent, log->day}, log->folder).first;
+    if (first->second != log->folder) parents_of_channels.insert(log->parent);
+  }
+
+  std::vector<std::string_view> channels;
+  for (const std::string& path : paths) {
+    std::string_view& channel = channels.emplace_back(channel_in_path(path));
+    if (!channel.empty() || parents_of_channels.empty()) continue;
+    const std::optional<DailyLog> log = as_daily_log(path);
+    if (log && parents_of_channels.contains(log->parent)) channel = log->folder;
+  }
+  return channels;
 }
 
 }  // namespace unsaid::logs

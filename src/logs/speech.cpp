@@ -47,7 +47,7 @@ std::string_view without_rank(std::string_view nick) {
 std::string_view mend_nick(std::string_view nick, Storage& storage) {
   nick = without_rank(nick);
   if (nick.find(' ') == std::string_view::npos) return nick;
-  std::string& mended = storage.emplace_back();
+  std::string mended;
   for (std::size_t i = 0; i < nick.size(); ++i) {
     if (nick[i] != ' ') {
       mended += nick[i];
@@ -55,7 +55,7 @@ std::string_view mend_nick(std::string_view nick, Storage& storage) {
       return {};
     }
   }
-  return mended;
+  return storage.keep(mended);
 }
 
 Entry parse_action(std::string_view rest) {

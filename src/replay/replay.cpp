@@ -98,7 +98,11 @@ void Replay::read_logs(std::span<const std::string> arguments, const Step& recor
                        const Observer& observer) {
   const io::InputFiles inputs = list_logs(arguments, settings_);
   total_size_ = inputs.total_size;
-  for (const std::string& path : inputs.paths) read_log(path, record, observer);
+  const std::vector<std::string_view> channels = logs::channels_in_paths(inputs.paths);
+  for (std::size_t i = 0; i < inputs.paths.size(); ++i) {
+    set_file_channel(channels[i]);
+    read_log(inputs.paths[i], record, observer);
+  }
   if (totals_.unknown > 0) {
     warn(
         fmt::format("{} not understood and not judged, the first at {}. If the format is wrong, "
@@ -111,7 +115,6 @@ void Replay::read_log(const std::string& path, const Step& record, const Observe
   LogFile file(path, settings_, store_.is_durable(),
                [this](const std::string& doubt) { warn(doubt); });
   clock_.start_file(path);
-  set_file_channel(logs::channel_in_path(path));
   lines_in_file_ = 0;
 
   std::deque<Piece> pieces;

@@ -139,6 +139,17 @@ TEST_F(Folder, KeepsTheChannelsOfItsPathsApart) {
               testing::EndsWith("\n#one: 1 fingerprint\n#two: 1 fingerprint\n"));
 }
 
+TEST_F(Folder, SubfoldersAreChannelsOnceTwoHaveTheSameDay) {
+  write("one/2024-01-01.log", "[10:00:00] <a> hello\n");
+  write("two/2024-01-02.log", "[10:00:00] <b> hello\n");
+  write("three/2024-01-03.log", "[10:00:00] <c> hello\n");
+  write("2024/2024-01-01.log", "[11:00:00] <d> bye\n");
+  EXPECT_EQ(filtered({"--verdicts"}), "keep\nkeep\nblock\nblock\n");
+  write("two/2024-01-01.log", "[12:00:00] <e> hello\n");
+  EXPECT_EQ(filtered({"--verdicts"}), "keep\nkeep\nkeep\nblock\nkeep\n");
+  EXPECT_THAT(filtered({"--json", "--invert"}), HasSubstr(R"("channel":"two")"));
+}
+
 TEST_F(Folder, AChannelEndsWithItsFile) {
   write("1", "Session Ident: #one\n[10:00] <a> hello\nSession Ident: #two\n[10:01] <b> hello\n");
   write("2", "[10:02] <c> hello\n[10:03] <d> hello\n");
