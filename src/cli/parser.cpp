@@ -41,8 +41,10 @@ class Assign {
   }
 
   [[noreturn]] void refuse(std::string_view expected) const {
-    throw CLI::ValidationError(
-        option_.names, fmt::format("expected {}, not {}", expected, text::quote(values_.back())));
+    // A URL stays whole: if it were cut before its "@", its password could not be found and hidden.
+    const std::string& value = values_.back();
+    const std::string shown = value.find("://") == std::string::npos ? text::quote(value) : value;
+    throw CLI::ValidationError(option_.names, fmt::format("expected {}, not {}", expected, shown));
   }
 
   const Option& option_;

@@ -1,4 +1,3 @@
 unsaid_layer(replay
   SOURCES channel.cpp edits.cpp log_file.cpp log_order.cpp replay.cpp
-  PUBLIC unsaid::config unsaid::io unsaid::store
-  PRIVATE Boost::headers)
+  PUBLIC unsaid::config unsaid::io unsaid::store)

@@ -18,7 +18,7 @@ struct Message {
   Time time;  ///< By the log's clock, or else when it was read.
   bool timed;
   bool dated;  ///< If it is timed but not dated, the log's first day counts as 1 January 1970.
-  bool signed_and_timed;  ///< Its own line gives an author and a time of day.
+  bool signed_and_timed;  ///< The log says who sent it, and at what time of day.
   bool has_text;          ///< If not, as for a picture, the history never sees it.
   bool restates;          ///< It is an edit with a text that the message has had before.
 

@@ -116,6 +116,7 @@ void Replay::read_log(const std::string& path, const Step& record, const Observe
                [this](const std::string& doubt) { warn(doubt); });
   clock_.start_file(path);
   lines_in_file_ = 0;
+  file_has_times_ = false;
 
   std::deque<Piece> pieces;
   std::vector<std::optional<logs::Parser>> parsers(threads_);
@@ -184,6 +185,7 @@ void Replay::follow(Piece& piece) {
     logs::Entry& entry = piece.entries[i];
     ++lines_in_file_;
     clock_.advance(entry.stamp);
+    file_has_times_ = file_has_times_ || entry.stamp.time_of_day;
     if (entry.kind == Kind::unknown && totals_.unknown++ == 0) {
       first_unknown_ = fmt::format("{}: line {} (read as {})", piece.file, lines_in_file_,
                                    logs::format_names[piece.format]);
@@ -198,12 +200,15 @@ void Replay::follow(Piece& piece) {
     if (channel.roster) channel.roster->observe(entry, end_run);
     if (entry.kind != Kind::message) continue;
     if (searched < piece.messages.size() && piece.messages[searched].channel != &channel) end_run();
+    // The irc format writes actions without a stamp, between lines that have one.
+    const bool has_time =
+        entry.stamp.time_of_day || (file_has_times_ && piece.format == logs::Format::irc);
     piece.messages.push_back({.line = i,
                               .channel = &channel,
                               .time = clock_.now().value_or(now),
                               .timed = clock_.now().has_value(),
                               .dated = clock_.is_dated(),
-                              .signed_and_timed = !entry.nick.empty() && entry.stamp.time_of_day,
+                              .signed_and_timed = !entry.nick.empty() && has_time,
                               .has_text = !shows_textless || !entry.text.empty(),
                               .restates = false});
   }
@@ -268,13 +273,17 @@ void Replay::record(Piece& piece) {
 
 /// Gives an edit that only restates its message the verdict that the history gave that text then.
 void Replay::match_edits(Piece& piece) {
+  std::vector<std::pair<std::size_t, std::uint64_t>> keys;
   for (std::size_t i = 0; i < piece.messages.size(); ++i) {
-    Message& message = piece.messages[i];
+    const Message& message = piece.messages[i];
     const logs::Entry& entry = piece.entries[message.line];
     if (entry.id.empty() || !message.has_text) continue;
-    const std::optional<Verdict> earlier = edits_.note(
-        {message.channel->name, entry.nick, entry.id}, piece.fingerprints[i], piece.repeats[i]);
-    message.restates = earlier.has_value();
+    keys.emplace_back(i, edits_.key_of(message.channel->name, entry.nick, entry.id));
+    edits_.prefetch(keys.back().second, piece.fingerprints[i]);
+  }
+  for (const auto& [i, key] : keys) {
+    const std::optional<Verdict> earlier = edits_.note(key, piece.fingerprints[i], piece.repeats[i]);
+    piece.messages[i].restates = earlier.has_value();
     piece.repeats[i] = earlier.value_or(piece.repeats[i]);
   }
 }
@@ -299,8 +308,7 @@ void Replay::assess(Piece& piece) {
 
 void Replay::explain_no_floods(const Piece& piece, const Message& message) {
   if (message.channel->screen.policy().strike_on != moderation::Offence::flood) return;
-  // The irc format writes some actions without a stamp, which its user can do nothing about.
-  if (piece.format == logs::Format::irc || std::exchange(explained_no_floods_, true)) return;
+  if (std::exchange(explained_no_floods_, true)) return;
   warn(fmt::format("{}: line {} has no {}, so no such line counts as part of a flood", piece.file,
                    piece.first_line + message.line,
                    piece.entries[message.line].nick.empty() ? "author" : "time of day"));

@@ -83,6 +83,7 @@ class Replay {
   std::uint64_t lines_shown_ = 0;
   std::set<std::string, std::less<>> file_channels_;  // Every name that `file_channel_` has had.
   std::string_view file_channel_;                     // That of lines which name none.
+  bool file_has_times_ = false;
   bool explained_no_floods_ = false;
   std::string first_unknown_;  // Where the first line that was not understood is.
 };

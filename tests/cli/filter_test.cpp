@@ -204,6 +204,7 @@ TEST(Filter, RefusesBadUsageBeforeAnyOutput) {
       {{"filter", "-", "missing.log"}, "missing.log: cannot open: No such file"},
       {{"filter", "--nicks", "missing"}, "missing: cannot open"},
       {{"filter", "--rules", "lax"}, "expected one of strict, chat, not 'lax'"},
+      {{"filter", "--rules", "redis://:" + std::string(50, 'p') + "@host"}, "not redis://...@host"},
       {{"filter", "--threads", "0"}, "from 1 to 64"},
       {{"filter", "--verdicts", "--json"}, "excludes"},
       {{"filter", "--channel", std::string(257, 'x')}, "1 to 256 bytes"},

@@ -152,19 +152,19 @@ TEST(Edit, OfAMatrixEventIsItsNewContent) {
 }
 
 TEST(Edit, IsKnownWithinItsReachAndMemoryIsBounded) {
-  const Line line{{1, 2}, {1, 2}};
-  for (const std::size_t start : {std::size_t{0}, replay::Edits::reach - 1}) {
-    replay::Edits edits;
-    const auto pass = [&](std::size_t count) {
-      while (count-- > 0) edits.note({"c", "bo", "other"}, line, Verdict::keep);
-    };
-    pass(start);
-    edits.note({"c", "ana", "1"}, line, Verdict::keep);
-    pass(replay::Edits::reach - 1);
-    EXPECT_EQ(edits.note({"c", "ana", "1"}, line, Verdict::block), Verdict::keep);
-    pass(2 * replay::Edits::reach);
-    EXPECT_EQ(edits.note({"c", "ana", "1"}, line, Verdict::block), std::nullopt);
+  constexpr std::size_t reach = replay::Edits::reach;
+  replay::Edits edits;
+  const auto note = [&](std::size_t id, Verdict verdict) {
+    return edits.note(edits.key_of("c", "ana", std::to_string(id)), {{1, 2}, {3, 4}}, verdict);
+  };
+  const auto first_verdict = [](std::size_t id) {
+    return id % 3 == 0 ? Verdict::block : Verdict::keep;
+  };
+  for (std::size_t id = 0; id < 3 * reach; ++id) ASSERT_EQ(note(id, first_verdict(id)), std::nullopt);
+  for (std::size_t id = 2 * reach; id < 3 * reach; ++id) {
+    ASSERT_EQ(note(id, Verdict::block), first_verdict(id)) << id;
   }
+  EXPECT_EQ(note(1, Verdict::block), std::nullopt);
 }
 
 TEST(Flood, TakesAnAuthorAndATimeOfDayOnEachLine) {
@@ -187,6 +187,15 @@ TEST(Flood, TakesAnAuthorAndATimeOfDayOnEachLine) {
   const Scratch scratch;
   EXPECT_EQ(gentle_marks("", {scratch.write("2024-01-01.jsonl", untimed)}), "...");
   EXPECT_EQ(marks(untimed), ".xx");
+}
+
+TEST(Flood, OfUnstampedActionsCountsOnlyInALogWithTimes) {
+  const std::string actions = copies("=== ana dances\n", 4);
+  EXPECT_EQ(gentle_marks("[10:00] <bo> hi\n" + actions), "....x");
+  const Scratch scratch;
+  EXPECT_EQ(gentle_marks("", {"--format", "irc", scratch.write("a", "[10:00] <bo> hi\n"),
+                              scratch.write("b", actions)}),
+            ".....");
 }
 
 TEST(Channel, IsFoundUnderItsUsualNames) {
