@@ -1,5 +1,7 @@
 #include "replay/channel.h"
 
+#include <algorithm>
+
 #include "io/chunk_reader.h"
 #include "logs/nick_list.h"
 #include "text/input_error.h"
@@ -23,7 +25,15 @@ Channels::Channels(const config::Settings& settings) : settings_(settings) {
   if (!settings.nicks) return;
   const std::string names = io::read_all(*io::open_text(*settings.nicks), io::line_limit);
   given_.emplace(settings.rules);
-  logs::for_each_nickname(names, [&](std::string_view name) { given_->add(name); });
+  logs::for_each_nickname(names, [&](std::string_view name) {
+    if (const std::optional<std::string> separator = r9k::hidden_separator_in(name)) {
+      const auto line = 1 + std::count(names.data(), name.data(), '\n');
+      throw text::InputError(*settings.nicks, static_cast<std::uint64_t>(line),
+                             text::quote(name) + " has " + *separator +
+                                 " in it. Separate the nicknames with ordinary spaces");
+    }
+    given_->add(name);
+  });
 }
 
 Channel& Channels::find(std::string_view name, std::string_view file, std::uint64_t line) {

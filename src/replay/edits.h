@@ -18,7 +18,8 @@ class Edits {
   static constexpr std::size_t reach = 100'000;
 
   /// A key for all the versions of one message.
-  std::uint64_t key_of(std::string_view channel, std::string_view author, std::string_view id) const;
+  std::uint64_t key_of(std::string_view channel, std::string_view author,
+                       std::string_view id) const;
 
   /// Asks for the memory that `note` will need.
   void prefetch(std::uint64_t message, const Line& line) const;

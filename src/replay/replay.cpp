@@ -282,7 +282,8 @@ void Replay::match_edits(Piece& piece) {
     edits_.prefetch(keys.back().second, piece.fingerprints[i]);
   }
   for (const auto& [i, key] : keys) {
-    const std::optional<Verdict> earlier = edits_.note(key, piece.fingerprints[i], piece.repeats[i]);
+    const std::optional<Verdict> earlier =
+        edits_.note(key, piece.fingerprints[i], piece.repeats[i]);
     piece.messages[i].restates = earlier.has_value();
     piece.repeats[i] = earlier.value_or(piece.repeats[i]);
   }

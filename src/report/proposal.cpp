@@ -48,12 +48,14 @@ config::Settings Proposal::applied_to(config::Settings settings) const {
 }
 
 std::string Proposal::as_toml(const config::Settings& settings) const {
-  config::Settings top = applied_to(settings);
-  top.channels.clear();
-  const moderation::Policy policy = top.policy_for("");
+  config::Settings shared = applied_to(settings);
+  shared.channels.clear();
+  const moderation::Policy policy = shared.policy_for("");
 
-  std::string out = fmt::format("preset = \"{}\"\n", moderation::preset_names[top.preset_for("")]);
-  if (top.rules != Rules::chat) out += fmt::format("rules = \"{}\"\n", r9k::rules_names[top.rules]);
+  std::string out =
+      fmt::format("preset = \"{}\"\n", moderation::preset_names[shared.preset_for("")]);
+  if (shared.rules != Rules::chat)
+    out += fmt::format("rules = \"{}\"\n", r9k::rules_names[shared.rules]);
   if (min_length > 0) out += fmt::format("min_length = {}\n", policy.min_length);
   if (!allowed_phrases.empty()) out += toml_list("allowed_phrases", policy.allowed_phrases);
   if (!exempt.empty()) out += toml_list("exempt", policy.exempt);

@@ -50,7 +50,8 @@ std::string printable_lines(std::string_view lines) {
 
 std::string printable_json(std::string json) {
   const auto is_past_tilde = [](char byte) { return static_cast<std::uint8_t>(byte) > '~'; };
-  if (std::ranges::count_if(json, is_past_tilde) == 0) return json;  // This compiles to vector code.
+  if (std::ranges::count_if(json, is_past_tilde) == 0)
+    return json;  // This compiles to vector code.
   std::string out;
   const char* uncopied = json.data();
   for (std::string_view rest = json;;) {

@@ -55,6 +55,7 @@ TEST(Filter, PrintsValidJsonWithLineNumbers) {
 }
 
 TEST(Filter, EscapesInJsonWhatSteersATerminal) {
+  // NOLINTNEXTLINE(misc-misleading-bidirectional)
   const std::string steering = "\x7F\xC2\x9B\xE2\x80\xAE";
   const Scratch scratch;
   const std::string file = scratch.write(

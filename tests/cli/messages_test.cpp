@@ -160,7 +160,8 @@ TEST(Edit, IsKnownWithinItsReachAndMemoryIsBounded) {
   const auto first_verdict = [](std::size_t id) {
     return id % 3 == 0 ? Verdict::block : Verdict::keep;
   };
-  for (std::size_t id = 0; id < 3 * reach; ++id) ASSERT_EQ(note(id, first_verdict(id)), std::nullopt);
+  for (std::size_t id = 0; id < 3 * reach; ++id)
+    ASSERT_EQ(note(id, first_verdict(id)), std::nullopt);
   for (std::size_t id = 2 * reach; id < 3 * reach; ++id) {
     ASSERT_EQ(note(id, Verdict::block), first_verdict(id)) << id;
   }
@@ -210,6 +211,14 @@ TEST(Channel, IsFoundUnderItsUsualNames) {
   }
   EXPECT_EQ(in_channels("channel", {{"id", 1}, {"name", "x"}}, {{"id", 2}, {"name", "x"}}), "..x");
   EXPECT_EQ(marks("10:00 <a:#one> hi\n10:01 <b:#two> hi\n10:02  * c:#one hi\n"), "..x");
+}
+
+TEST(Nicks, ANoBreakSpaceBetweenThemIsRefused) {
+  const Scratch scratch;
+  const Outcome outcome =
+      run_unsaid({"filter", "--nicks", scratch.write("nicks", "ana\nbo\u00A0cy\n")});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("nicks: line 2: 'bo\u00A0cy' has a no-break space"));
 }
 
 TEST(Exempt, NamesTheAuthorAndNobodyWhoLooksLikeThem) {

@@ -84,10 +84,17 @@ TEST(Report, TheHeadlineIsWhatFilterBlocks) {
 }
 
 TEST(Report, PastedSettingsBlockWhatThePagePredicts) {
-  const std::string page = page_of({sample()});
+  // This phrase is too long for any suggested `min_length` to let it through.
+  std::string small_talk;
+  for (const char* nick : {"ann", "bob", "cat", "dan"}) {
+    small_talk += std::string("[23:00] <") + nick + "> have a lovely evening, all\n";
+  }
+  const Scratch scratch;
+  const Words logs{sample(), scratch.write("evening.log", small_talk)};
+  const std::string page = page_of(logs);
   EXPECT_THAT(page, HasSubstr("exempt = [\n  &quot;fernbot&quot;,\n]"));
   EXPECT_THAT(page, HasSubstr("allowed_phrases = ["));
-  expect_true_predictions(page, {sample()});
+  expect_true_predictions(page, logs);
   expect_true_predictions(page_of({sample(), "--rules", "strict"}), {sample()});
 }
 

@@ -55,8 +55,8 @@ TEST(Printable, LinesKeepTheirTabsAndEnds) {
 }
 
 TEST(Printable, JsonStaysJson) {
-  EXPECT_EQ(printable_json("[\"ж\x7F~\xC2\x9B\xE2\x80\xAE🎉\u2028\xFF\"]\n"),
-            "[\"ж\\u007f~\\u009b\\u202e🎉\\u2028\\ufffd\"]\n");
+  EXPECT_EQ(printable_json("[\"ж\x7F~\xC2\x9B\u202E\u202C🎉\u2028\xFF\"]\n"),
+            "[\"ж\\u007f~\\u009b\\u202e\\u202c🎉\\u2028\\ufffd\"]\n");
   EXPECT_EQ(printable_json(R"({"a":"ж\n"})"), R"({"a":"ж\n"})");
 }
 
