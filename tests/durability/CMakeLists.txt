@@ -6,10 +6,12 @@ target_link_libraries(durability_test_support PUBLIC bot_test_support)
 unsaid_test(durability_kills
   SOURCES kill_bot_test.cpp kill_learn_test.cpp kill_plan.cpp kill_serve_test.cpp
   LINK durability_test_support)
+unsaid_test(durability_front_ends SOURCES front_ends_test.cpp LINK durability_test_support)
 # A program of its own, because it cannot leave the namespaces that it enters.
 unsaid_test(durability_full_disk
   SOURCES full_disk_test.cpp small_disk.cpp
   LINK durability_test_support)
+add_dependencies(durability_front_ends_test unsaid)
 add_dependencies(durability_kills_test unsaid)
 add_dependencies(durability_full_disk_test unsaid)
 

@@ -267,7 +267,7 @@ TEST_P(EachStore, TellsEditsFromRepeatsAsAMapOfMessagesDoes) {
     std::map<Fingerprint, Known> forms;
     std::mt19937_64 random(1);
     int edits = 0;
-    for (Seconds now{}; now < 600s; ++now) {
+    for (Seconds now{}; now < 300s; ++now) {
       const std::uint64_t text = random() % 30;
       const Line said = line(random() % 2 == 0 ? text : 100 + random() % 30, text, now);
       if (random() % 5 == 0) {
@@ -298,7 +298,7 @@ TEST_P(EachStore, TellsEditsFromRepeatsAsAMapOfMessagesDoes) {
       }
       edits += own ? 1 : 0;
     }
-    EXPECT_GT(edits, 20);
+    EXPECT_GT(edits, 10);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "moderation/screen.h"
 #include "place.h"
 #include "r9k/rules.h"
 #include "store/redis/check.h"
@@ -35,7 +36,22 @@ int known_lines(Store& store, const char* channel) {
   return known;
 }
 
+/// The phrases are stored as version 1 of the rules normalised them.
+void expect_allowed_phrases_to_match(Store& store) {
+  moderation::Policy policy = moderation::Policy::of(moderation::Preset::r9k);
+  policy.allowed_phrases = store.ledger().overrides("#room", Override::allow);
+  const moderation::Screen screen(Rules::chat, policy);
+  r9k::Batch batch(Rules::chat);
+  for (const std::string_view said : {"!ops", "Thanks :)", "git branch -D", "don’t",
+                                      "see www.example.org/A", "Good morning!", "good night"}) {
+    batch.start().add(said);
+    batch.run(r9k::Nicknames(Rules::chat), r9k::Fingerprinter(store.secret()));
+    EXPECT_EQ(screen.wording(batch, 0).allowed_phrase, said != "good night") << said;
+  }
+}
+
 void expect_whole(Store& store) {
+  expect_allowed_phrases_to_match(store);
   EXPECT_EQ(known_lines(store, "#room"), 5);
   EXPECT_EQ(known_lines(store, "#quiet"), 5);
   const moderation::Standing ann = store.standing("#room", "~ann@127.0.0.1");
