@@ -70,7 +70,7 @@ void Replay::judge(std::span<const std::string> arguments, const Observer& obser
 }
 
 void Replay::learn(std::span<const std::string> arguments) {
-  store::BulkLoader loader([this](double share) {
+  store::BulkLoader loader(store_, [this](double share) {
     progress_.show([share] { return fmt::format("storing, {:.0f}%", 100 * share); });
   });
   const Step gather = [&](Piece& piece) {
@@ -240,6 +240,7 @@ store::ChannelHistory& Replay::history_for(const Message& message, const Line& l
     channel.history = store_.history(channel.name, channel.screen.policy().remember);
   }
   channel.latest = std::max(channel.latest, line.time);
+  latest_ = std::max(latest_, line.time);
   return *channel.history;
 }
 
@@ -269,6 +270,8 @@ void Replay::record(Piece& piece) {
       history.sweep(piece.fingerprints[last - 1].time);
     }
   });
+  // Only a live stream is sure to be in order of time across its channels.
+  if (!total_size_ && latest_ > wall_clock() - std::chrono::days(1)) sweep_store();
 }
 
 /// Gives an edit that only restates its message the verdict that the history gave that text then.
@@ -328,7 +331,26 @@ void Replay::show_progress(const Piece& piece) {
   });
 }
 
+/// Frees some expired lines of any channel, and returns whether there are more to look at.
+bool Replay::sweep_store() {
+  try {
+    return store_.sweep(latest_);
+  } catch (const store::StoreGone&) {
+    throw;
+  } catch (const store::StoreError& error) {
+    // The trouble may be in a channel or a shard that this run does not need.
+    if (!std::exchange(warned_of_sweep_, true)) {
+      warn(fmt::format("cannot free expired lines for now: {}", error.what()));
+    }
+    return false;
+  }
+}
+
 void Replay::sweep() {
+  if (store_.is_durable() && latest_ != Time::min()) {
+    while (sweep_store()) {
+    }
+  }
   for (auto& [name, channel] : channels_.all()) {
     if (!channel.history) continue;
     // The first round only finishes the one that was under way.

@@ -66,6 +66,7 @@ class Replay {
   void assess(Piece& piece);
   void explain_no_floods(const Piece& piece, const Message& message);
   void show_progress(const Piece& piece);
+  bool sweep_store();
   void sweep();
   void warn(const std::string& warning);
 
@@ -85,6 +86,8 @@ class Replay {
   std::string_view file_channel_;                     // That of lines which name none.
   bool file_has_times_ = false;
   bool explained_no_floods_ = false;
+  bool warned_of_sweep_ = false;
+  Time latest_ = Time::min();  // Of the lines that went to the store.
   std::string first_unknown_;  // Where the first line that was not understood is.
 };
 

@@ -74,15 +74,10 @@ void BulkLoader::commit() {
   const auto channels = std::exchange(queued_, {});
   if (std::exchange(queued_rows_, 0) == 0) return;
   std::chrono::steady_clock::time_point locked;
-  const auto add_all = [&] {
+  store_.transact([&] {
     locked = std::chrono::steady_clock::now();
     for (const auto& [history, sightings] : channels) history->add(sightings);
-  };
-  if (store_ != nullptr) {
-    store_->transact(add_all);
-  } else {
-    add_all();
-  }
+  });
   const auto taken = std::chrono::steady_clock::now() - locked;
   if (taken < commit_time / 2) rows_per_commit_ = std::min(2 * rows_per_commit_, most_rows);
   if (taken > commit_time * 2) rows_per_commit_ = std::max(rows_per_commit_ / 2, fewest_rows);

@@ -23,11 +23,7 @@ class BulkLoader {
   /// it.
   BulkLoader(Store& store, std::function<void(double)> report,
              std::size_t capacity = default_capacity)
-      : store_(&store), report_(std::move(report)), capacity_(capacity) {}
-
-  /// Makes a commit for each channel.
-  explicit BulkLoader(std::function<void(double)> report)
-      : report_(std::move(report)), capacity_(default_capacity) {}
+      : store_(store), report_(std::move(report)), capacity_(capacity) {}
 
   /// Flushes if it is full. `history` must last until the next flush.
   void add(ChannelHistory& history, const Line& line);
@@ -44,7 +40,7 @@ class BulkLoader {
   void queue(ChannelHistory& history, std::span<const Sighting> sightings);
   void commit();
 
-  Store* store_ = nullptr;
+  Store& store_;
   std::function<void(double)> report_;
   std::size_t capacity_;
   std::size_t size_ = 0;

@@ -79,6 +79,23 @@ TEST_F(FrontEnds, ServeForgetsChannelsThatItHasNotSeenSinceItStarted) {
   await_channels("lasting: 1 fingerprint\n");
 }
 
+TEST_F(FrontEnds, FilterForgetsQuietChannelsWhileItFollowsAStream) {
+  const std::string settings = scratch.write("settings.toml", "remember = '1s'");
+  Process filter(
+      {unsaid_path(), "filter", "--store", store, "--config", settings, "--format", "jsonl", "--verdicts"});
+  const auto say = [&](std::string_view channel) {
+    filter.send(fmt::format(R"({{"channel":"{}","author":"ana","text":"hi"}}{})", channel, '\n'));
+    filter.read_line();
+  };
+  say("quiet");
+  wait_until(
+      [&] {
+        say("busy");
+        return channels() == "busy: 1 fingerprint\n";
+      },
+      [&] { return "a sweep of " + channels(); });
+}
+
 TEST_F(FrontEnds, LearnForgetsTheExpiredChannelsOfEarlierRuns) {
   const std::string settings = scratch.write("settings.toml", "channels.brief.remember = '1h'");
   const auto learn = [&](const char* channel, const char* time) {

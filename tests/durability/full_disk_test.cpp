@@ -36,6 +36,14 @@ class FullDisk : public testing::Test {
     return run_unsaid({command, "--store", store, "--channel", "#room"}, input);
   }
 
+  /// Fills the disk under a running process. Its commits would go on in the room that its log has.
+  void fill_disk_and_empty_log() const {
+    const Outcome emptied =
+        run({"sqlite3", "-cmd", ".timeout 60000", store, "PRAGMA wal_checkpoint(TRUNCATE)"});
+    EXPECT_EQ(emptied.out, "0|0|0\n") << emptied.err;
+    disk->fill();
+  }
+
   void expect_stopped(const Outcome& outcome) const {
     EXPECT_EQ(outcome.status, 1);
     EXPECT_EQ(outcome.err, "unsaid: " + complaint + "\n");
@@ -108,7 +116,7 @@ TEST_F(FullDisk, ServeAnswers503EndsMutesAndRecovers) {
   ASSERT_EQ(ask("/v1/check", "ana", "before"), "keep new none 0 0");
   ASSERT_EQ(ask("/v1/check", "bo", "before"), "block repeat mute 1 2");
 
-  disk->fill();
+  fill_disk_and_empty_log();
   EXPECT_EQ(ask("/v1/check", "ana", "during"), "503");
   EXPECT_EQ(client.get("/healthz").status, 503);
   EXPECT_THAT(server.process.read_line(), HasSubstr(complaint));
@@ -156,7 +164,7 @@ class FullDiskUnderBot : public FullDisk {
 };
 
 TEST_F(FullDiskUnderBot, ItLiftsMutesSetsNoneAndRecovers) {
-  disk->fill();
+  fill_disk_and_empty_log();
   room->ann.say("#room", "during");
   room->bot.await_log("nobody is muted until it works: " + complaint);
   expect_lift();
