@@ -56,8 +56,8 @@ class MemoryStore final : public Store {
   Desk& desk() override { return *desk_; }
   void set_patience(std::chrono::milliseconds /*patience*/) override {}
 
-  void set_retention(Retention retention) override {
-    retention_ = std::move(retention);
+  void set_retention(const Retention& retention) override {
+    retention_ = retention;
     schedule_.start_soon();
   }
 

@@ -90,8 +90,8 @@ class SqliteStore final : public Store {
     database_.set_patience(patience);
   }
 
-  void set_retention(Retention retention) override {
-    retention_ = std::move(retention);
+  void set_retention(const Retention& retention) override {
+    retention_ = retention;
     schedule_.start_soon();
   }
 

@@ -121,7 +121,7 @@ class Store {
 
   /// Says which moderator this is, and how long it remembers. A store that is never told takes the
   /// process for `filter` or `learn`.
-  virtual void set_retention(Retention /*retention*/) {}
+  virtual void set_retention(const Retention& /*retention*/) {}
 
   /// Frees some of what has expired by `now`, in any channel, taking only milliseconds. Call it
   /// outside `transact`, about once a second, and soon again if it returns true. It decides for

@@ -81,8 +81,8 @@ TEST_F(FrontEnds, ServeForgetsChannelsThatItHasNotSeenSinceItStarted) {
 
 TEST_F(FrontEnds, FilterForgetsQuietChannelsWhileItFollowsAStream) {
   const std::string settings = scratch.write("settings.toml", "remember = '1s'");
-  Process filter(
-      {unsaid_path(), "filter", "--store", store, "--config", settings, "--format", "jsonl", "--verdicts"});
+  Process filter({unsaid_path(), "filter", "--store", store, "--config", settings, "--format",
+                  "jsonl", "--verdicts"});
   const auto say = [&](std::string_view channel) {
     filter.send(fmt::format(R"({{"channel":"{}","author":"ana","text":"hi"}}{})", channel, '\n'));
     filter.read_line();

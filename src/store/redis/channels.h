@@ -58,7 +58,7 @@ class Channels {
   Client& client() { return client_; }
   const Header& header() const { return header_; }
   const Retention& retention() const { return retention_; }
-  void set_retention(Retention retention) { retention_ = std::move(retention); }
+  void set_retention(const Retention& retention) { retention_ = retention; }
 
   /// Takes the items of each channel in order. Each happens once, even if a reply is lost. All
   /// channels share a round trip, for up to several hundred items of each.

@@ -74,8 +74,8 @@ class RedisStore final : public Store {
   Desk& desk() override { return *desk_; }
   void set_patience(std::chrono::milliseconds patience) override { client_.set_patience(patience); }
 
-  void set_retention(Retention retention) override {
-    channels_.set_retention(std::move(retention));
+  void set_retention(const Retention& retention) override {
+    channels_.set_retention(retention);
     schedule_.start_soon();
   }
 
