@@ -245,33 +245,40 @@ store::ChannelHistory& Replay::history_for(const Message& message, const Line& l
 }
 
 void Replay::record(Piece& piece) {
-  // A log that is followed never ends, so expired lines are also swept along the way.
-  constexpr std::size_t messages_per_sweep = 2000;
+  // Other writers wait for a commit, and in a large file each of its lines costs a page.
+  constexpr std::size_t messages_per_commit = 4096;
   const std::size_t count = piece.messages.size();
+  const std::size_t most = store_.is_durable() ? messages_per_commit : count;
   piece.repeats.resize(count);
-  store_.transact([&] {
-    for (std::size_t first = 0, last = 0; first < count; first = last) {
-      if (!piece.messages[first].has_text) {
-        piece.repeats[last++] = Verdict::keep;
-        continue;
-      }
-      Channel& channel = *piece.messages[first].channel;
-      while (last < count && piece.messages[last].channel == &channel &&
-             piece.messages[last].has_text) {
-        ++last;
-      }
-      store::ChannelHistory& history =
-          history_for(piece.messages[last - 1], piece.fingerprints[last - 1]);
-      history.record(piece.fingerprints.subspan(first, last - first),
-                     std::span(piece.repeats).subspan(first, last - first));
-      channel.unswept += last - first;
-      if (channel.unswept < messages_per_sweep) continue;
-      channel.unswept = 0;
-      history.sweep(piece.fingerprints[last - 1].time);
-    }
-  });
+  for (std::size_t begin = 0; begin < count; begin += most) {
+    store_.transact([&] { record_part(piece, begin, std::min(begin + most, count)); });
+  }
   // Only a live stream is sure to be in order of time across its channels.
   if (!total_size_ && latest_ > wall_clock() - std::chrono::days(1)) sweep_store();
+}
+
+void Replay::record_part(Piece& piece, std::size_t begin, std::size_t end) {
+  // A log that is followed never ends, so expired lines are also swept along the way.
+  constexpr std::size_t messages_per_sweep = 2000;
+  for (std::size_t first = begin, last = begin; first < end; first = last) {
+    if (!piece.messages[first].has_text) {
+      piece.repeats[last++] = Verdict::keep;
+      continue;
+    }
+    Channel& channel = *piece.messages[first].channel;
+    while (last < end && piece.messages[last].channel == &channel &&
+           piece.messages[last].has_text) {
+      ++last;
+    }
+    store::ChannelHistory& history =
+        history_for(piece.messages[last - 1], piece.fingerprints[last - 1]);
+    history.record(piece.fingerprints.subspan(first, last - first),
+                   std::span(piece.repeats).subspan(first, last - first));
+    channel.unswept += last - first;
+    if (channel.unswept < messages_per_sweep) continue;
+    channel.unswept = 0;
+    history.sweep(piece.fingerprints[last - 1].time);
+  }
 }
 
 /// Gives an edit that only restates its message the verdict that the history gave that text then.

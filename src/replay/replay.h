@@ -62,6 +62,7 @@ class Replay {
   void fingerprint(Piece& piece) const;
   store::ChannelHistory& history_for(const Message& message, const Line& line);
   void record(Piece& piece);
+  void record_part(Piece& piece, std::size_t begin, std::size_t end);
   void match_edits(Piece& piece);
   void assess(Piece& piece);
   void explain_no_floods(const Piece& piece, const Message& message);

@@ -6,7 +6,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "r9k/fingerprinter.h"
 #include "r9k/keyed_hash.h"
@@ -29,7 +30,7 @@ class MemoryHistories {
   /// Frees the expired lines of the next few tables, and returns whether the round goes on.
   bool sweep(Time now, const Retention& retention);
 
-  using Messages = std::unordered_map<Fingerprint, std::uint64_t, r9k::KeyedHash>;
+  using Messages = boost::unordered_flat_map<Fingerprint, std::uint64_t, r9k::KeyedHash>;
 
  private:
   struct Tables {
