@@ -44,7 +44,7 @@ SqliteSweeper::Slice SqliteSweeper::read_slice(Query& summary, std::int64_t most
 
 /// Returns whether there are more.
 bool SqliteSweeper::sweep_channels(Time now) {
-  std::vector<Channel> channels = next_channels();
+  const std::vector<Channel> channels = next_channels();
   bool more = std::ssize(channels) == channels_per_step;
   std::int64_t rows_left = rows_per_step;
   std::vector<Task> tasks;

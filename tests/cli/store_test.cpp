@@ -144,7 +144,10 @@ TEST_F(StoreCommands, StopWithTheReasonAndLoseNothingWhenWritesFail) {
 // Every later version must pass this with the file as it is.
 TEST_F(StoreCommands, OpenTheStoreOfFormatOne) {
   scratch.write("store.db", read_file(project_file("tests/data/stores/format-1.db")));
-  expect_holds(read_file(project_file("tests/data/stores/format-1.txt")));
+  const std::string lines = read_file(project_file("tests/data/stores/format-1.txt"));
+  // Version 1 of the chat rules cut the letters of this path short, so it counts as new once.
+  EXPECT_EQ(run(command("filter"), lines).out, "cd ../sooooo\n");
+  expect_holds(lines);
   EXPECT_EQ(run(command("filter"), "never said\n").out, "never said\n");
 
   const auto store = store::open_store(path, Rules::chat);

@@ -256,50 +256,73 @@ TEST_P(EachStore, TakesALargeGroupOfManyChannelsInOrder) {
   for (std::size_t i = 0; i < all.size(); ++i) ASSERT_EQ(all[i].verdict, expected[i]) << i;
 }
 
-TEST_P(EachStore, TellsEditsFromRepeatsAsAMapOfMessagesDoes) {
+/// The known forms of a channel, each with the message that brought it.
+class FormsByMessage {
+ public:
+  explicit FormsByMessage(Seconds remember) : remember_(remember) {}
+
+  void forget(const Line& said) {
+    for (const Fingerprint form : {said.as_said, said.without_nicknames}) forms_.erase(form);
+  }
+
+  /// Returns the verdict, and whether the line is the message's own text.
+  std::pair<Verdict, bool> record(const Line& said, std::uint64_t message) {
+    std::erase_if(forms_,
+                  [&](const auto& form) { return said.time - form.second.last_said >= remember_; });
+    bool known = false;
+    bool own = false;
+    for (const Fingerprint form : {said.as_said, said.without_nicknames}) {
+      known |= forms_.contains(form);
+      own |= forms_.contains(form) && message != 0 && forms_[form].message == message;
+    }
+    const Verdict verdict = known && !own ? block : keep;
+    for (const Fingerprint form : {said.as_said, said.without_nicknames}) {
+      const Known fresh{said.time, verdict == keep ? message : 0};
+      forms_.try_emplace(form, fresh).first->second.last_said = said.time;
+    }
+    return {verdict, own};
+  }
+
+ private:
   struct Known {
     Time last_said;
     std::uint64_t message;
   };
-  for (const std::optional<Seconds> remember : {std::optional<Seconds>(), std::optional(40s)}) {
-    const char* const channel = remember ? "#brief" : "#lasting";
-    const auto history = store->history(channel, remember);
-    std::map<Fingerprint, Known> forms;
-    std::mt19937_64 random(1);
-    int edits = 0;
-    for (Seconds now{}; now < 300s; ++now) {
-      const std::uint64_t text = random() % 30;
-      const Line said = line(random() % 2 == 0 ? text : 100 + random() % 30, text, now);
-      if (random() % 5 == 0) {
-        history->forget(said);
-        for (const Fingerprint form : {said.as_said, said.without_nicknames}) forms.erase(form);
-        continue;
-      }
-      std::erase_if(forms, [&](const auto& form) {
-        return said.time - form.second.last_said >= remember.value_or(24h);
-      });
-      Submission one{channel, remember, history.get(), "ann", said};
-      one.wants_peek = true;
-      one.message = (random() % 3) * 0x7FFF'FFFF'FFFF'FFFF;
-      bool known = false;
-      bool own = false;
-      for (const Fingerprint form : {said.as_said, said.without_nicknames}) {
-        known |= forms.contains(form);
-        own |= forms.contains(form) && one.message != 0 && forms[form].message == one.message;
-      }
-      const Verdict expected = known && !own ? block : keep;
-      for (const auto step : {&Desk::look_up, &Desk::record}) {
-        (store->desk().*step)(std::array{&one});
-        ASSERT_TRUE(one.verdict == expected && one.own_text == own) << now.count();
-      }
-      for (const Fingerprint form : {said.as_said, said.without_nicknames}) {
-        const Known fresh{said.time, expected == keep ? one.message : 0};
-        forms.try_emplace(form, fresh).first->second.last_said = said.time;
-      }
-      edits += own ? 1 : 0;
+
+  Seconds remember_;
+  std::map<Fingerprint, Known> forms_;
+};
+
+void expect_edits_told_from_repeats(Store& store, const char* channel,
+                                    std::optional<Seconds> remember) {
+  const auto history = store.history(channel, remember);
+  FormsByMessage reference(remember.value_or(24h));
+  std::mt19937_64 random(1);
+  int edits = 0;
+  for (Seconds now{}; now < 300s; ++now) {
+    const std::uint64_t text = random() % 30;
+    const Line said = line(random() % 2 == 0 ? text : 100 + random() % 30, text, now);
+    if (random() % 5 == 0) {
+      history->forget(said);
+      reference.forget(said);
+      continue;
     }
-    EXPECT_GT(edits, 10);
+    Submission one{channel, remember, history.get(), "ann", said};
+    one.wants_peek = true;
+    one.message = (random() % 3) * 0x7FFF'FFFF'FFFF'FFFF;
+    const std::pair<Verdict, bool> expected = reference.record(said, one.message);
+    for (const auto step : {&Desk::look_up, &Desk::record}) {
+      (store.desk().*step)(std::array{&one});
+      ASSERT_EQ(std::pair(one.verdict, one.own_text), expected) << now.count();
+    }
+    edits += static_cast<int>(expected.second);
   }
+  EXPECT_GT(edits, 10);
+}
+
+TEST_P(EachStore, TellsEditsFromRepeatsAsAMapOfMessagesDoes) {
+  expect_edits_told_from_repeats(*store, "#lasting", std::nullopt);
+  expect_edits_told_from_repeats(*store, "#brief", 40s);
 }
 
 TEST_P(EachStore, LetsReceiptsExpire) {

@@ -17,17 +17,18 @@ constexpr std::uint64_t fields_per_call = 4000;
 }  // namespace
 
 bool Sweeper::step(Time now) {
-  if (!scan_ || (scan_->is_done() && tasks_.empty())) scan_.emplace(channels_.client());
+  ChannelScan& scan =
+      scan_ && !(scan_->is_done() && tasks_.empty()) ? *scan_ : scan_.emplace(channels_.client());
   try {
-    if (tasks_.empty()) plan(scan_->next());
+    if (tasks_.empty()) plan(scan.next());
     carry_out(now);
   } catch (const StoreError&) {
     // A shard that is down must not keep the others from their turn.
     tasks_.clear();
-    scan_->skip_shard();
+    scan.skip_shard();
     throw;
   }
-  return !tasks_.empty() || !scan_->is_done();
+  return !tasks_.empty() || !scan.is_done();
 }
 
 void Sweeper::plan(const std::vector<std::string>& names) {
