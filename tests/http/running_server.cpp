@@ -25,14 +25,14 @@ std::vector<std::string> command_of(const std::vector<std::string>& flags,
 }
 
 constexpr std::size_t racers = 6;
-constexpr std::size_t lines = 60;
+constexpr std::size_t racing_lines = 60;
 
 /// One racer's answers. For each line it sends a copy as an author of its own, then another as an
 /// author that all share, and then the very same request as all the others.
 std::vector<std::array<std::string, 3>> race(const RunningServer& server, std::size_t racer) {
   HttpClient client = server.connect();
   std::vector<std::array<std::string, 3>> answers;
-  for (std::size_t line = 0; line < lines; ++line) {
+  for (std::size_t line = 0; line < racing_lines; ++line) {
     const auto send = [&](const std::string& author, const std::string& id) {
       const std::string body =
           line_json(author, fmt::format("line {}", line), id, fmt::format("#{}", line % 7));
@@ -82,24 +82,24 @@ void expect_fair_race(const std::string& store) {
     running.push_back(std::async(std::launch::async, race, std::cref(servers[i % 3]), i));
   }
 
-  std::vector<int> kept(lines);
+  std::vector<int> kept(racing_lines);
   std::array<std::multiset<std::string>, 7> shared;
   for (auto& racer : running) {
     const auto answers = racer.get();
-    for (std::size_t line = 0; line < lines; ++line) {
+    for (std::size_t line = 0; line < racing_lines; ++line) {
       kept[line] += answers[line][0].starts_with("keep") ? 1 : 0;
       shared.at(line % 7).insert(answers[line][1]);
       EXPECT_EQ(answers[line][2], "block repeat warning 1 0");
     }
   }
-  EXPECT_EQ(kept, std::vector(lines, 1));
+  EXPECT_EQ(kept, std::vector(racing_lines, 1));
   for (const std::multiset<std::string>& answers : shared) {
     for (std::size_t strike = 1; strike <= answers.size(); ++strike) {
       EXPECT_EQ(answers.count(fmt::format("block repeat warning {} 0", strike)), 1) << strike;
     }
   }
   HttpClient client = servers[0].connect();
-  for (std::size_t line = 0; line < lines; ++line) {
+  for (std::size_t line = 0; line < racing_lines; ++line) {
     const std::string body =
         line_json(fmt::format("twin {}", line), "unsaid", "", fmt::format("#{}", line % 7));
     EXPECT_EQ(gists(insist(client, "/v1/peek", body).body).at(0), "keep new none 1 0");

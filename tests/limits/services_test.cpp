@@ -71,8 +71,8 @@ TEST_F(ConsoleLimits, Command) {
   std::string command = "check #room ";
   command.resize(4096, 'x');
   const std::vector<std::string> piped{"console", "--store", bot.store()};
-  EXPECT_EQ(bot.console(command).out, "keep (new): xx\n");
-  EXPECT_EQ(run_unsaid(piped, command + "\r\n").out, "keep (new): xx\n");
+  EXPECT_EQ(bot.console(command).out, "keep (new): xxxxx\n");
+  EXPECT_EQ(run_unsaid(piped, command + "\r\n").out, "keep (new): xxxxx\n");
   EXPECT_THAT(bot.console(command + "x").err, HasSubstr("at most 4096 bytes"));
   EXPECT_THAT(run_unsaid(piped, command + "x\n").err,
               HasSubstr("stdin: line 1: a command has at most 4096 bytes"));

@@ -91,7 +91,7 @@ TEST(ChatShortCuts, AgreeWithTheReferenceOnShortWordsInManyContexts) {
       std::to_array<std::string_view>({"", "", " on", " 2", " Mb", " -r", " = Y;", " y))"});
   test::RandomChat chat(3);
   const auto pick = [&chat](const auto& list) { return list[chat.below(list.size())]; };
-  const int count = std::getenv("UNSAID_LARGE_TESTS") != nullptr ? 2'000'000 : 20'000;
+  const int count = std::getenv("UNSAID_LONG_RUN") != nullptr ? 2'000'000 : 20'000;
 
   Nicknames nicknames(Rules::chat);
   nicknames.add("ana");
