@@ -34,7 +34,9 @@ unsaid_layer(cli
     unsaid::io
     unsaid::replay
     unsaid::report)
+# CLI11 runs once, and takes long to optimise fully.
 set_source_files_properties(parser.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>
   COMPILE_DEFINITIONS UNSAID_VERSION="${PROJECT_VERSION}")
 
 unsaid_executable(unsaid SOURCES main.cpp LINK unsaid::cli unsaid::io unsaid::r9k)

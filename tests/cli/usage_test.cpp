@@ -35,7 +35,7 @@ TEST(Usage, AMisplacedUrlDoesNotShowItsPassword) {
 
 TEST(Usage, AStoreThatLooksLikeAServerIsNotTakenForAFile) {
   EXPECT_THAT(run_unsaid({"filter", "--store", "127.0.0.1:1"}).err,
-              HasSubstr("put redis:// before it"));
+              HasSubstr("write redis://HOST:PORT"));
 }
 
 TEST(Usage, NoCommandListsTheCommands) {

@@ -132,7 +132,7 @@ TEST(Settings, SayWhatAnIllTypedValueShouldBe) {
       {"halve_after = '0s'", "takes a duration"},
       {"remember = 'always'", "\"forever\" or a duration"},
       {"preset = 'soft'", R"(one of "r9k", "gentle", not the text 'soft')"},
-      {"store = 'localhost:6379'", "put redis:// before it"},
+      {"store = 'localhost:6379'", "write redis://HOST:PORT"},
       {"widen_after = 1", "takes 2 or more, or 0 for never"},
       {"exempt = 'bot'", "takes a list"},
       {"exempt = [\n'a',\n3]", "line 3: 'exempt' takes some text in quotes, not 3"},

@@ -36,7 +36,8 @@ TEST(Frames, TheWireFormatAndTheHashesArePinned) {
   EXPECT_EQ(hex(digest_of(all)), "37d1e6a35d75d1f7983c0db293b833e4");
   EXPECT_EQ(hex(Motion{.subject = bob, .said = {.id = "x"}}.name()),
             "714c3815122f57dbd286a6b65a7accca");
-  EXPECT_EQ(hex(Seal::of({}, {.policies = {{"#room", {}}}}).policies),
+  const moderation::Policy policy{.exempt_bots = true, .widen_after = 3};
+  EXPECT_EQ(hex(Seal::of({}, {.policies = {{"#room", policy}}}).policies),
             "5212a341ebadb113179e3165bb79ae21");
 }
 

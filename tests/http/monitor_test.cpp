@@ -50,7 +50,7 @@ TEST_F(Monitor, HasNoOtherRoutes) {
 
 TEST_F(Monitor, CannotShareAPort) {
   const http::Access taken("localhost:" + std::to_string(port_of(monitor.url())), "");
-  EXPECT_THROW(http::Monitor(taken, [this] { return vitals(); }), std::system_error);
+  EXPECT_THROW(http::Monitor(taken, [this] { return vitals(); }), std::runtime_error);
 }
 
 TEST(Histogram, CountsEachDurationInEveryBucketThatHoldsIt) {
