@@ -17,3 +17,4 @@ unsaid_layer(logs
     znc_format.cpp
   PUBLIC unsaid::r9k
   PRIVATE Boost::headers Boost::json)
+unsaid_inline_freely(unsaid_logs)

@@ -40,8 +40,9 @@ std::string_view mover(std::string_view subject, Storage& storage) {
 
 /// Reads "nick [user@host] has VERB ...". Without the mask it may be somebody's action, so then
 /// only a channel or a reason in brackets may follow.
-std::string_view who_has(std::string_view verb, std::string_view rest, Storage& storage) {
-  const std::size_t at = rest.find(verb);
+std::string_view who_has(std::string_view verb, std::string_view rest, std::size_t first_has,
+                         Storage& storage) {
+  const std::size_t at = rest.find(verb, first_has);
   if (at == std::string_view::npos) return {};
   const std::string_view object = text::trim(rest.substr(at + verb.size()));
   const bool masked = ends_in_mask(text::trim(rest.substr(0, at)));
@@ -52,10 +53,11 @@ std::string_view who_has(std::string_view verb, std::string_view rest, Storage& 
 
 Entry parse_event(std::string_view rest, Storage& storage) {
   if (rest.starts_with("mode/")) return {.kind = Kind::other};
+  const std::size_t first_has = rest.find(" has ");
   for (const auto& [verb, kind] : {std::pair{" has joined", Kind::join},
                                    {" has left", Kind::leave},
                                    {" has quit", Kind::leave}}) {
-    const std::string_view nick = who_has(verb, rest, storage);
+    const std::string_view nick = who_has(verb, rest, first_has, storage);
     if (!nick.empty()) return {.kind = kind, .nick = nick};
   }
   constexpr std::string_view renamed = " is now known as ";

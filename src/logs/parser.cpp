@@ -1,5 +1,7 @@
 #include "logs/parser.h"
 
+#include <algorithm>
+
 #include "logs/formats.h"
 #include "text/lines.h"
 
@@ -9,7 +11,7 @@ Entry Parser::parse(std::string_view line) {
   // Files that were joined with cat have their BOMs in the middle.
   line = text::without_bom(line);
   if (format_ == Format::plain) return {.kind = Entry::Kind::message, .text = line};
-  if (text::trim(line).empty()) return {.kind = Entry::Kind::other};
+  if (std::ranges::all_of(line, text::is_space)) return {.kind = Entry::Kind::other};
   switch (format_) {
     case Format::weechat:
       return parse_weechat(line);

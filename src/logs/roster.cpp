@@ -45,30 +45,33 @@ void Roster::observe(const Entry& entry, const std::function<void()>& before_cha
 
 void Roster::arrive(std::string_view nick, const std::function<void()>& before_change) {
   if (nick.empty()) return;
-  auto spelled = members_->by_spelling.find(nick);
+  auto& queue = members_->by_last_sign;
+  const auto spelled = members_->by_spelling.find(nick);
   if (spelled == members_->by_spelling.end()) {
     learn_spelling(nick, before_change);
-    spelled = members_->by_spelling.find(nick);
+  } else {
+    queue.splice(queue.end(), queue, spelled->second);
   }
-  auto& queue = members_->by_last_sign;
-  spelled->second->last_sign = line_;
-  queue.splice(queue.end(), queue, spelled->second);
+  queue.back().last_sign = line_;
 }
 
+/// Leaves the member at the back of the queue.
 void Roster::learn_spelling(std::string_view nick, const std::function<void()>& before_change) {
   const std::string_view name = nicknames_.canonical(nick, scratch_);
-  auto known = members_->by_name.find(name);
-  if (known == members_->by_name.end()) {
-    auto& queue = members_->by_last_sign;
-    const auto member = queue.insert(queue.end(), {std::string(name), "", line_});
-    known = members_->by_name.emplace(member->name, member).first;
+  auto& queue = members_->by_last_sign;
+  if (const auto known = members_->by_name.find(name); known != members_->by_name.end()) {
+    members_->by_spelling.erase(known->second->spelling);
+    known->second->spelling = nick;
+    queue.splice(queue.end(), queue, known->second);
+  } else {
+    Members::Member& member = queue.emplace_back();
+    member.name += name;
+    member.spelling += nick;
+    members_->by_name.emplace(member.name, std::prev(queue.end()));
     before_change();
     nicknames_.names().add(name);
   }
-  const auto member = known->second;
-  members_->by_spelling.erase(member->spelling);
-  member->spelling = nick;
-  members_->by_spelling.emplace(member->spelling, member);
+  members_->by_spelling.emplace(queue.back().spelling, std::prev(queue.end()));
 }
 
 void Roster::leave(std::string_view canonical_nick, const std::function<void()>& before_change) {

@@ -10,7 +10,9 @@ using Kind = Entry::Kind;
 Entry message(std::string_view nick, std::string_view text) {
   if (nick.empty()) return {};
   text::take_prefix(text, " ");
-  return {.kind = Kind::message, .nick = nick, .text = text};
+  // Without a stamp of its own, GCC clears the whole entry with a slow string instruction.
+  const Stamp none;
+  return {.kind = Kind::message, .nick = nick, .text = text, .stamp = none};
 }
 
 /// `rest` follows the first dash.

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "r9k/chat/fold.h"
-#include "text/utf8.h"
 
 namespace unsaid::moderation {
 namespace {
@@ -43,8 +42,7 @@ Screen::Screen(Rules rules, Policy policy)
 }
 
 Wording Screen::wording(const r9k::Batch& batch, std::size_t index) const {
-  const std::string_view normalised = batch.normalised(index);
-  return {.length = static_cast<std::uint32_t>(text::count_characters(normalised)),
+  return {.length = static_cast<std::uint32_t>(batch.length(index)),
           .allowed_phrase =
               !allowed_phrases_.empty() && allowed_phrases_.contains(batch.phrase_key(index)),
           .allowed_prefix = starts_with_any(batch, index, allowed_prefixes_),

@@ -68,6 +68,7 @@ std::span<Line> Batch::finish(const Fingerprinter& fingerprinter, Forms forms) {
 
   lines_.resize(size());
   fingerprinter(*normalised_, lines_);
+  cut_counts_.clear();
   if (forms == Forms::both && !cuts_.empty()) fingerprint_as_said(fingerprinter);
   return lines_;
 }
@@ -76,6 +77,9 @@ void Batch::fingerprint_as_said(const Fingerprinter& fingerprinter) {
   const Messages& messages = cleaned();
   naming_.clear();
   naming_indices_.clear();
+  joined_.clear();
+  joined_indices_.clear();
+  std::fill_n(cut_counts_.extend(size()), size(), 0);
   std::uint32_t index = 0;
   for (const Span* cut = cuts_.begin(); cut != cuts_.end(); ++index) {
     while (messages.spans[index].end < cut->end) ++index;
@@ -83,11 +87,12 @@ void Batch::fingerprint_as_said(const Fingerprinter& fingerprinter) {
     const Span first = *cut++;
     const Span* const second = cut;
     while (cut != cuts_.end() && cut->begin < message.end) ++cut;
+    cut_counts_[index] = static_cast<std::uint32_t>(cut - second) + 1;
 
     // Most such lines are an address, and then text that has been tidied already.
     if (rules_ == Rules::chat && cut == second && first.begin == message.begin &&
-        chat::join_address(messages.text, first, normalised(index), joined_)) {
-      lines_[index].as_said = fingerprinter(joined_.view());
+        chat::join_address(messages.text, first, *normalised_, index, joined_)) {
+      joined_indices_.push_back(index);
     } else {
       naming_.add(messages.at(message));
       naming_indices_.push_back(index);
@@ -102,6 +107,9 @@ void Batch::fingerprint_as_said(const Fingerprinter& fingerprinter) {
   for (std::size_t i = 0; i < as_said_.size(); ++i) {
     lines_[naming_indices_[i]].as_said = fingerprinter(as_said_[i]);
   }
+  for (std::size_t i = 0; i < joined_.size(); ++i) {
+    lines_[joined_indices_[i]].as_said = fingerprinter(joined_[i]);
+  }
 }
 
 std::span<Line> Batch::run(const Nicknames& nicknames, const Fingerprinter& fingerprinter,
@@ -109,6 +117,11 @@ std::span<Line> Batch::run(const Nicknames& nicknames, const Fingerprinter& fing
   fold();
   find_nicknames(0, size(), nicknames);
   return finish(fingerprinter, forms);
+}
+
+std::size_t Batch::length(std::size_t index) const {
+  const bool known_ascii = rules_ == Rules::chat && is_ascii_[index];
+  return known_ascii ? normalised(index).size() : text::count_characters(normalised(index));
 }
 
 std::string Batch::punctuated(std::size_t index) const {
@@ -131,6 +144,7 @@ bool Batch::starts_with(std::size_t index, std::string_view prefix) const {
 }
 
 bool Batch::names_at_least(std::size_t index, std::size_t count) const {
+  if (!cut_counts_.empty() && cut_counts_[index] < count) return false;
   const Span message = cleaned().spans[index];
   const Span* cut = std::ranges::lower_bound(cuts_, message.begin, {}, &Span::begin);
   const auto is_inside = [&](std::size_t ahead) {

@@ -50,6 +50,9 @@ class Batch {
   /// After step 3: a message under all the rules, without its nicknames.
   std::string_view normalised(std::size_t index) const { return (*normalised_)[index]; }
 
+  /// After step 3: the number of characters in `normalised`.
+  std::size_t length(std::size_t index) const;
+
   /// After step 3: the form in which a message is compared with allowed phrases.
   std::string phrase_key(std::size_t index) const {
     return r9k::phrase_key(rules_, normalised(index));
@@ -83,7 +86,9 @@ class Batch {
   text::Buffer<std::uint32_t> naming_indices_;
   Messages naming_;
   Messages as_said_;
-  text::Buffer<char> joined_;
+  text::Buffer<std::uint32_t> joined_indices_;  // Those that only start with an address.
+  Messages joined_;
+  text::Buffer<std::uint32_t> cut_counts_;  // For each message, if second forms were made.
 
   chat::Tidier tidier_;
   std::string scratch_;

@@ -12,7 +12,7 @@ KeyedHash::KeyedHash() {
   std::memcpy(&key_, process_key.data(), sizeof key_);
 }
 
-[[gnu::flatten]] std::size_t KeyedHash::operator()(std::string_view bytes) const {
+[[gnu::flatten]] std::size_t KeyedHash::of_any_size(std::string_view bytes) const {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), key_.low);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <type_traits>
 
@@ -25,7 +26,19 @@ class KeyedHash {
 
   KeyedHash();
 
-  std::size_t operator()(std::string_view bytes) const;
+  std::size_t operator()(std::string_view bytes) const {
+    const std::size_t size = bytes.size();
+    if (size < 4 || size > 16) return of_any_size(bytes);
+    // Four overlapping reads cover a name of any usual size, without a branch on that size.
+    const auto read = [&bytes](std::size_t at) {
+      std::uint32_t four = 0;
+      std::memcpy(&four, &bytes[at], sizeof four);
+      return std::uint64_t{four};
+    };
+    const std::size_t step = size / 8 * 4;
+    return of_pair((read(0) << 32) | read(step), (read(size - 4) << 32) | read(size - 4 - step)) +
+           size * 0x9E3779B97F4A7C15;
+  }
   std::size_t operator()(const Fingerprint& fingerprint) const { return fingerprint.low; }
 
  protected:
@@ -36,6 +49,8 @@ class KeyedHash {
   }
 
  private:
+  std::size_t of_any_size(std::string_view bytes) const;
+
   Fingerprint key_;
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
+#include <functional>
 #include <string_view>
 
 #include "text/buffer.h"
@@ -37,6 +39,22 @@ struct Messages {
   Span store(std::string_view message) {
     const auto begin = static_cast<std::uint32_t>(text.size());
     *std::copy_n(message.data(), message.size(), text.extend(message.size() + 1)) = '\n';
+    return {begin, begin + static_cast<std::uint32_t>(message.size())};
+  }
+
+  /// The same, but quicker if the message lies in `source`, whose padding allows a copy of a fixed
+  /// size. No predictor can learn the branches that any other copy takes on its size.
+  Span store(std::string_view message, const text::Buffer<char>& source) {
+    constexpr std::size_t fixed_size = 128;
+    static_assert(fixed_size <= text::Buffer<char>::padding);
+    const bool in_source =
+        !std::less()(message.data(), source.begin()) && std::less()(message.data(), source.end());
+    if (!in_source || message.size() > fixed_size) return store(message);
+
+    const auto begin = static_cast<std::uint32_t>(text.size());
+    char* const to = text.extend(message.size() + 1);
+    std::memcpy(to, message.data(), fixed_size);
+    to[message.size()] = '\n';
     return {begin, begin + static_cast<std::uint32_t>(message.size())};
   }
 

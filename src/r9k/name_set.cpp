@@ -34,9 +34,23 @@ struct ShortName {
   }
 
   static ShortName from(std::string_view name) {
-    std::array<char, 16> padded{};
-    name.copy(padded.data(), most_bytes);
-    return from_padded(padded.data(), name.size());
+    __extension__ using Wide = unsigned __int128;
+    const std::size_t size = name.size();
+    Wide bytes = Wide{size} << 120;
+    if (size < 4) {
+      for (std::size_t at = 0; at < size; ++at) {
+        bytes |= std::uint32_t{static_cast<std::uint8_t>(name[at])} << (8 * at);
+      }
+    } else {
+      // Overlapping reads, because reading bytes that were only just copied stalls the processor.
+      const std::size_t step = size / 8 * 4;
+      for (const std::size_t at : {std::size_t{0}, step, size - 4 - step, size - 4}) {
+        std::uint32_t four = 0;
+        std::memcpy(&four, &name[at], sizeof four);
+        bytes |= Wide{four} << (8 * at);
+      }
+    }
+    return {static_cast<std::uint64_t>(bytes), static_cast<std::uint64_t>(bytes >> 64)};
   }
 
   /// For a name of ASCII, so that no sum carries from one byte into the next.

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "r9k/chat/features.h"
 #include "r9k/messages.h"
 #include "r9k/name_filter.h"
 #include "unsaid/r9k.h"
@@ -18,6 +19,12 @@ struct UntidyWords {
   /// does not end in a slash, nor have three equal letters. If it has a capital, it starts with
   /// one, and is all letters and apostrophes.
   text::Buffer<std::uint32_t> ends;
+
+  struct Outline {
+    std::uint32_t begin;
+    chat::Features features;
+  };
+  text::Buffer<Outline> outlines;  ///< One for each of `ends`.
 
   /// The starts of the words that start with a capital, which the word before can make exact.
   text::Buffer<std::uint32_t> capitals;
@@ -48,6 +55,9 @@ struct Scanner {
   /// a word.
   void (*tidy_plain_words)(const text::Buffer<char>& text, text::Buffer<char>& tidied,
                            UntidyWords& untidy);
+
+  /// The features of a word that no letter follows.
+  chat::Features (*features_of)(const text::Buffer<char>& text, Span word);
 };
 
 /// The scanners that this processor can run, the fastest first.

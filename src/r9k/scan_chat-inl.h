@@ -105,6 +105,52 @@ HWY_INLINE ByteKinds tidy_block(const char* from, char* to) {
   return kinds;
 }
 
+HWY_INLINE chat::Features features_of_bytes(const char* word, std::uint32_t size) {
+  using chat::Features;
+  unsigned features = 0;
+  for (std::size_t at = 0; at < size; at += lanes) {
+    const std::uint64_t in_word = first_places(size - at);
+    const auto note = [&](std::uint64_t places, unsigned feature) {
+      features |= feature * static_cast<unsigned>((places & in_word) != 0);
+    };
+    const Bytes bytes = load(word + at);
+    const Bytes small = hn::Or(bytes, splat(0x20));
+    const Mask letter = within(small, 'a', 'z');
+    const Mask digit = within(bytes, '0', '9');
+    const Mask dot_or_at = hn::Or(equals(bytes, '.'), equals(bytes, '@'));
+    const Mask square_or_curly = hn::Or(equals(small, '{'), equals(small, '}'));
+    const Mask shell_sign =
+        hn::Or(equals(bytes, '\\'), hn::Or(equals(bytes, '$'), equals(bytes, '`')));
+    const Mask thrice = hn::And(hn::Eq(small, hn::Or(load(word + at + 1), splat(0x20))),
+                                hn::Eq(small, hn::Or(load(word + at + 2), splat(0x20))));
+    note(bits_of(within(bytes, 'A', 'Z')), Features::capital);
+    note(bits_of(digit), Features::digit);
+    note(bits_of(hn::Not(hn::Or(above_ascii(bytes), hn::Or(letter, digit)))), Features::sign);
+    note(bits_of(hn::Or(dot_or_at, equals(bytes, ':'))), Features::host_sign);
+    note(bits_of(hn::Or(within(bytes, ':', ';'), equals(bytes, '='))), Features::eyes);
+    note(bits_of(hn::Or(square_or_curly, shell_sign)), Features::code_sign);
+    note(bits_of(hn::Or(square_or_curly, within(bytes, '(', ')'))), Features::bracket);
+    note(bits_of(above_ascii(bytes)), Features::non_ascii);
+    note(bits_of(hn::And(letter, thrice)), Features::tripled);
+  }
+  return Features(features);
+}
+
+inline chat::Features features_of(const text::Buffer<char>& text, Span word) {
+  return features_of_bytes(text.data() + word.begin, word.size());
+}
+
+HWY_INLINE std::uint32_t start_of_word(const char* text, std::uint32_t end) {
+  while (end > 0) {
+    const std::uint32_t at = end - std::min<std::uint32_t>(end, lanes);
+    const std::uint64_t blanks =
+        bits_of(within(load(text + at), '\0', ' ')) & first_places(end - at);
+    if (blanks != 0) return at + block_size - static_cast<std::uint32_t>(__builtin_clzll(blanks));
+    end = at;
+  }
+  return 0;
+}
+
 inline void tidy_plain_words(const text::Buffer<char>& text, text::Buffer<char>& tidied,
                              UntidyWords& untidy) {
   const auto size = static_cast<std::uint32_t>(text.size());
@@ -137,6 +183,13 @@ inline void tidy_plain_words(const text::Buffer<char>& text, text::Buffer<char>&
     const std::uint64_t capitals = starts & kinds.capital & first_places(size - at);
     list_places<3>(ends, at, untidy.ends.extend(count_places(ends)));
     list_places<4>(capitals, at, untidy.capitals.extend(count_places(capitals)));
+  }
+
+  untidy.outlines.resize(untidy.ends.size());
+  UntidyWords::Outline* outline = untidy.outlines.data();
+  for (const std::uint32_t end : untidy.ends) {
+    const std::uint32_t begin = start_of_word(from, end);
+    *outline++ = {begin, features_of_bytes(from + begin, end - begin)};
   }
 }
 

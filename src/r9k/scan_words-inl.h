@@ -118,11 +118,15 @@ HWY_INLINE void find_words_under(const char* text, Span range, NameFilter::Probe
     // the loads that follow it.
     const auto count = static_cast<std::uint32_t>(starts_end - starts.data());
     alignas(block_size) std::array<char, window_size / 2 + block_size> passes;
-    HWY_UNROLL(4)
-    for (std::size_t i = 0; i < count; ++i) {
-      std::uint64_t head = 0;
-      std::memcpy(&head, &marked[starts[i]], sizeof head);
-      passes[i] = static_cast<char>(probe.passes(head));
+    constexpr std::size_t group = 8;  // Whole groups spare the loop a branch on what is left over.
+    std::fill_n(starts_end, group, 0);
+    for (std::size_t first = 0; first < count; first += group) {
+      HWY_UNROLL(8)
+      for (std::size_t i = 0; i < group; ++i) {
+        std::uint64_t head = 0;
+        std::memcpy(&head, &marked[starts[first + i]], sizeof head);
+        passes[first + i] = static_cast<char>(probe.passes(head));
+      }
     }
     std::array<std::uint16_t, window_size / 2 + 8> passed;
     std::uint16_t* passed_end = passed.data();

@@ -35,7 +35,8 @@ void parse(Piece& piece, logs::Parser& parser) {
   for (std::size_t i = 0; i < piece.lines.size(); ++i) {
     // Built in place: copying fields that were only just written stalls the processor.
     const logs::Entry& entry = *new (&piece.entries[i]) logs::Entry(parser.parse(piece.lines[i]));
-    if (entry.kind == Kind::message) texts.add(entry.text);
+    if (entry.kind == Kind::message)
+      texts.spans.push_back(texts.store(entry.text, piece.lines.text));
   }
   piece.batch.fold();
 }

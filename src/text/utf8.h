@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -23,15 +22,16 @@ std::optional<char32_t> take_character(std::string_view& text);
 
 /// The same for text that is known to be valid, and several times faster.
 inline char32_t take_valid(std::string_view& text) {
-  char32_t character = static_cast<unsigned char>(text[0]);
-  std::size_t size = 1;
-  if (character >= 0x80) {
-    size = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(character)));
-    character &= 0x7FU >> size;
+  const char32_t first = static_cast<unsigned char>(text[0]);
+  const auto take = [&text](std::size_t size, char32_t character) {
     for (std::size_t i = 1; i < size; ++i) character = (character << 6) | (text[i] & 0x3F);
-  }
-  text.remove_prefix(size);
-  return character;
+    text.remove_prefix(size);
+    return character;
+  };
+  // With a branch for each size, the next character need not wait for this one's first byte.
+  if (first < 0x80) return take(1, first);
+  if (first < 0xE0) return take(2, first & 0x1F);
+  return first < 0xF0 ? take(3, first & 0x0F) : take(4, first & 0x07);
 }
 
 void append_character(std::string& out, char32_t character);

@@ -2,13 +2,17 @@
 
 #include "r9k/scan.h"
 
+#include <set>
+
 #include <gtest/gtest.h>
 
 #include "r9k/batch.h"
+#include "r9k/keyed_hash.h"
 #include "r9k/random_chat.h"
 #include "r9k/reference.h"
 #include "r9k/rules.h"
 #include "text/lines.h"
+#include "text/utf8.h"
 
 namespace unsaid::r9k {
 namespace {
@@ -33,6 +37,7 @@ class EachScanner : public testing::TestWithParam<std::tuple<const Scanner*, Rul
       ASSERT_EQ(batch_.normalised(i), bare) << '"' << messages[i] << '"';
       ASSERT_EQ(lines[i].without_nicknames, fingerprinter_(bare)) << messages[i];
       ASSERT_EQ(lines[i].as_said, fingerprinter_(as_said)) << messages[i];
+      ASSERT_EQ(batch_.length(i), text::count_characters(bare)) << messages[i];
     }
   }
 
@@ -129,6 +134,41 @@ TEST_P(EachScanner, SplitsLinesAtLfAndCrlf) {
   ASSERT_EQ(messages.size(), 5500);
   std::string_view rest = messages.text.view();
   for (std::size_t i = 0; i < messages.size(); ++i) ASSERT_EQ(messages[i], text::take_line(rest));
+}
+
+TEST_P(EachScanner, FindsTheFeaturesThatPlainCodeDoes) {
+  Messages words;
+  for (int byte = '!'; byte < 256; ++byte) {
+    for (std::size_t offset = 0; offset < 70; ++offset) {
+      for (std::size_t copies = 1; copies <= 3; ++copies) {
+        words.add(std::string(offset, '-') + std::string(copies, static_cast<char>(byte)));
+      }
+    }
+  }
+  for (const Span word : words.spans) {
+    const chat::Features found = scanner().features_of(words.text, word);
+    const chat::Features expected(words.at(word));
+    for (unsigned feature = 1; feature <= chat::Features::tripled; feature *= 2) {
+      ASSERT_EQ(found.has_any(feature), expected.has_any(feature)) << words.at(word);
+    }
+  }
+}
+
+TEST(ShortKeys, EveryByteAndTheSizeCount) {
+  std::vector<std::string> keys;
+  for (std::size_t size = 1; size <= 20; ++size) {
+    keys.emplace_back(size, 'a');
+    for (std::size_t at = 0; at < size; ++at) keys.emplace_back(size, 'a')[at] = '\xE1';
+  }
+  std::set<std::size_t> hashes;
+  NameSet names;
+  Messages text;
+  for (const std::string& key : keys) {
+    EXPECT_TRUE(hashes.insert(KeyedHash()(key)).second) << key;
+    EXPECT_FALSE(names.contains(key)) << key;
+    names.add(key);
+    EXPECT_TRUE(names.contains(text.text, text.store(key))) << key;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Scan, EachScanner,

@@ -1,7 +1,5 @@
 #include "r9k/chat/addresses.h"
 
-#include <optional>
-
 #include "r9k/chat/code.h"
 #include "r9k/chat/fold.h"
 #include "r9k/chat/words.h"
@@ -68,19 +66,19 @@ class AddressFinder {
   AddressFinder(std::string_view text, const Nicknames& nicknames)
       : text_(text), nicknames_(nicknames) {}
 
-  /// The bytes to remove for a nickname, if any.
-  std::optional<Span> cut_for(Span name) {
+  /// The bytes to remove for a nickname, which may be none.
+  Span cut_for(Span name) {
     const bool starts_line = name.begin == 0 || text_[name.begin - 1] == '\n';
     if (starts_line && is_in(text_[name.end], ":,") && is_blank(text_[name.end + 1])) {
       last_end_ = name.end + 1;
       last_at_start_ = true;
-      return Span{name.begin, name.end + 1};
+      return {name.begin, name.end + 1};
     }
     return cut_in_any_place(name);
   }
 
  private:
-  std::optional<Span> cut_in_any_place(Span name) {
+  Span cut_in_any_place(Span name) {
     Span cut = name;
     const bool has_at_sign = before(cut).ends_with('@');
     const bool is_whole_word = is_blank(byte_from_end(before(cut))) && is_blank(after(cut)[0]);
@@ -90,11 +88,11 @@ class AddressFinder {
     const bool has_colon = ends_address(after(cut));
     const bool is_usual = is_whole_word || (has_colon && is_blank(after(name)[1]) &&
                                             is_blank(byte_from_end(before(name))));
-    if (!is_usual && is_inside_literal(name, at_start)) return std::nullopt;
+    if (!is_usual && is_inside_literal(name, at_start)) return {};
 
     // In "if not, reboot" the comma is the sentence's own.
     const bool addressed = has_at_sign || (has_colon && at_start);
-    if (!addressed && (is_common_word(name) || is_inside_code(name))) return std::nullopt;
+    if (!addressed && (is_common_word(name) || is_inside_code(name))) return {};
     if (has_colon) ++cut.end;
     last_end_ = cut.end;
     last_at_start_ = at_start;
@@ -248,7 +246,7 @@ void widen_to_addresses(const text::Buffer<char>& text, const Nicknames& nicknam
   AddressFinder finder(text.view(), nicknames);
   Span* kept = cuts.data() + first;
   for (const Span name : std::span(kept, cuts.end())) {
-    if (const std::optional<Span> cut = finder.cut_for(name)) *kept++ = *cut;
+    if (const Span cut = finder.cut_for(name); cut.size() > 0) *kept++ = cut;
   }
   cuts.resize(static_cast<std::size_t>(kept - cuts.data()));
 }

@@ -13,7 +13,7 @@ std::string_view without_openers(std::string_view word) {
 }
 
 /// For a command that is also a word of prose, as in "the live cd".
-bool may_start_command(Word word) {
+bool may_start_command(const Word& word) {
   static constexpr ShortWords starters({"do", "run", "sudo", "then", "try", "type", "use"});
   const Word previous = word.previous();
   // The word before may be the name of the person who is addressed.
@@ -27,13 +27,13 @@ constexpr ShortWords commands_with_name({"adduser",  "cd",    "chgrp", "chmod", 
                                          "printenv", "rm",    "rmdir", "unset",  "useradd",
                                          "userdel"});
 
-bool is_command_with_name(Word word) {
+bool is_command_with_name(const Word& word) {
   const std::string_view name = without_openers(word.text());
   return commands_with_name.has(name) &&
          ((name != "cd" && name != "echo") || may_start_command(word));
 }
 
-bool is_command(Word word) {
+bool is_command(const Word& word) {
   static constexpr ShortWords commands(
       {"cmake", "docker", "du", "git", "ln", "npm", "pip", "rsync", "scp", "sudo", "svn", "tar"});
   static constexpr ShortWords also_prose({"cat", "code", "find", "su"});
@@ -80,7 +80,7 @@ bool is_flag(std::string_view word) {
   return (dashes == 1 || dashes == 2) && is_ascii_letter(byte_at(word, dashes));
 }
 
-bool follows_command(Word word) {
+bool follows_command(const Word& word) {
   return is_command_with_name(word.previous());
 }
 
@@ -106,7 +106,7 @@ bool may_precede_argument_or_unit(std::string_view before) {
 }
 // NOLINTEND(readability-implicit-bool-conversion)
 
-bool is_argument_or_unit(Word word) {
+bool is_argument_or_unit(const Word& word) {
   const Word previous = word.previous();
   const char last = byte_from_end(previous.text());
   if (text::is_digit(last) && is_ambiguous_unit(WordParts(word.text()).core)) return true;
@@ -116,14 +116,14 @@ bool is_argument_or_unit(Word word) {
   return is_flag(previous.text()) || is_command_with_name(previous);
 }
 
-bool is_shell_argument(Word word) {
-  if (word.previous().empty()) return false;
+bool is_shell_argument(const Word& word) {
+  Word earlier = word.previous();
+  if (earlier.empty()) return false;
   if (is_flag(word.next().text())) return true;
   // Four words reach from the command to the dot of "sudo cp -r a b .".
-  for (int i = 0; i < 4; ++i) {
-    word = word.previous();
-    if (word.empty() || is_in(word.text().back(), "?!")) return false;
-    if (is_flag(word.text()) || is_command(word)) return true;
+  for (int i = 0; i < 4 && !earlier.empty(); ++i, earlier = earlier.previous()) {
+    if (is_in(earlier.text().back(), "?!")) return false;
+    if (is_flag(earlier.text()) || is_command(earlier)) return true;
   }
   return false;
 }
@@ -135,7 +135,7 @@ bool is_assignment_or_comparison(std::string_view word) {
   return !is_ascii_alphanumeric(byte_at(word, 0)) && operators.has(word);
 }
 
-bool is_operator(Word word) {
+bool is_operator(const Word& word) {
   static constexpr ShortWords arithmetic({"+", "*", "/", "%", "^", "**", "//", "×", "÷", "−"});
   static constexpr ShortWords also_prose({"-", "<", ">", "&", "|", "<<", ">>", "?", ":", "??"});
   const std::string_view sign = word.text();
@@ -159,7 +159,7 @@ bool is_operator(Word word) {
          (std::max(first, second) == Operand::certain && !(needs_both && second == Operand::none));
 }
 
-bool is_variable(Word word) {
+bool is_variable(const Word& word) {
   const std::string_view name = bare_operand(word.text());
   const Word previous = word.previous();
   if (is_assignment_or_comparison(previous.text())) return true;

@@ -63,6 +63,7 @@ wifi window windows wine wireless
 
 NameSet read_words() {
   NameSet set;
+  set.reserve(3000);  // About as many as the lists hold.
   for (std::string_view rest = english_words; !rest.empty();) set.add(text::take_word(rest));
   std::string folded;
   for (const std::string_view language : other_languages()) {

@@ -22,16 +22,15 @@ class Features {
   static constexpr unsigned tripled = 1U << 8;  ///< Three equal bytes, case aside, of a letter.
 
   Features() = default;
+  explicit Features(unsigned features) : bits_(features) {}
   explicit Features(std::string_view word) {
-    for (const char byte : word) add(byte);
-  }
-
-  /// Bytes may be added forwards or backwards.
-  void add(char byte) {
-    const auto code = static_cast<unsigned char>(byte);
-    recent_ = (recent_ << 8) | code | 0x20;
-    const bool thrice = ((recent_ ^ (recent_ >> 8)) & 0xFFFF) == 0;
-    bits_ |= table[code] & (thrice ? ~0U : ~tripled);
+    std::uint32_t recent = 0;
+    for (const char byte : word) {
+      const auto code = static_cast<unsigned char>(byte);
+      recent = (recent << 8) | code | 0x20;
+      const bool thrice = ((recent ^ (recent >> 8)) & 0xFFFF) == 0;
+      bits_ |= table[code] & (thrice ? ~0U : ~tripled);
+    }
   }
 
   bool has_any(unsigned features) const { return (bits_ & features) != 0; }
@@ -53,7 +52,6 @@ class Features {
   }();
 
   unsigned bits_ = 0;
-  std::uint32_t recent_ = 0;
 };
 
 }  // namespace unsaid::r9k::chat

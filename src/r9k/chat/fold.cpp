@@ -20,8 +20,8 @@ namespace {
 // Unicode's own limit for safe streaming. Sorting a longer stack of marks takes quadratic time.
 constexpr int most_marks = 30;
 
-bool is_printable_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+bool is_printable(char byte) {
+  return byte >= ' ' && byte <= '~';
 }
 
 /// Invisible tags after a black flag make it the flag of England, Scotland or Wales. Returns their
@@ -181,7 +181,7 @@ void remove_second_dots(std::string& text) {
 
 void clean(std::string_view message, std::string& out) {
   message = without_action_marker(message);
-  if (is_printable_ascii(message)) {
+  if (std::ranges::all_of(message, is_printable)) {
     out = message;
     return;
   }
@@ -226,11 +226,13 @@ void append_folded_case(std::string_view text, std::string& out) {
 }
 
 void fold(std::string_view message, std::string& out) {
-  if (!is_action(message) && is_printable_ascii(message)) {
-    out = message;
-    for (char& byte : out) byte = to_lower(byte);
-    return;
+  out.clear();
+  for (const char byte : message) {
+    if (!is_printable(byte)) break;
+    out += to_lower(byte);
   }
+  if (out.size() == message.size() && !is_action(message)) return;
+
   thread_local std::string cleaned;
   clean(message, cleaned);
   out.clear();

@@ -1,8 +1,11 @@
 #include "r9k/chat/short_cuts.h"
 
+#include <cstring>
+
 #include "r9k/chat/code.h"
 #include "r9k/chat/literals.h"
 #include "r9k/chat/short_words.h"
+#include "r9k/scan.h"
 
 namespace unsaid::r9k::chat {
 namespace {
@@ -24,7 +27,7 @@ bool is_tidy_foreign_word(std::string_view word) {
 }
 
 /// For a word with no letter or digit near its start.
-bool tidy_common_signs(Word word, char* tidied) {
+bool tidy_common_signs(const Word& word, char* tidied) {
   static constexpr ShortWords unchanged(
       {":)", ":(", ";)", ":/", ":D", ":P", ":p", ":-)", ";-)", ":-(", "=)", "->", "^^", "<3"});
   const std::string_view text = word.text();
@@ -41,7 +44,7 @@ bool tidy_common_signs(Word word, char* tidied) {
 
 /// Puts back the case of what is exact in a word's core. False if it is prose that may be
 /// stretched.
-bool restore_case(Word word, std::string_view core, Features features, char* tidied) {
+bool restore_case(const Word& word, std::string_view core, Features features, char* tidied) {
   const auto restore = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) tidied[i] = core[i];
   };
@@ -59,9 +62,20 @@ bool restore_case(Word word, std::string_view core, Features features, char* tid
   return exact || !features.has_any(Features::tripled);
 }
 
+/// Copies a name in blocks, so both places need a Buffer's padding.
+void copy_name(std::string_view name, bool exact, char* to) {
+  const char to_small = exact ? 0 : 'a' - 'A';
+  std::array<char, 16> block{};
+  for (std::size_t at = 0; at < name.size(); at += block.size()) {
+    std::memcpy(block.data(), &name[at], block.size());
+    for (char& byte : block) byte = static_cast<char>(byte + (is_capital(byte) ? to_small : 0));
+    std::memcpy(to + at, block.data(), block.size());
+  }
+}
+
 }  // namespace
 
-bool tidy_common_word(Word word, Features features, char* tidied) {
+bool tidy_common_word(const Word& word, Features features, char* tidied) {
   const std::string_view whole = word.text();
   if (features.has_any(Features::non_ascii)) return is_tidy_foreign_word(whole);
   if (features.has_any(Features::code_sign)) return false;
@@ -95,32 +109,29 @@ bool tidy_common_word(Word word, Features features, char* tidied) {
   return true;
 }
 
-bool join_address(const text::Buffer<char>& text, Span cut, std::string_view rest,
-                  text::Buffer<char>& out) {
+bool join_address(const text::Buffer<char>& text, Span cut, const Messages& forms,
+                  std::size_t index, Messages& out) {
   if (!is_in(text[cut.end - 1], ":,") || text[cut.end] != ' ') return false;
+  const std::string_view rest = forms[index];
   // A line of nothing but punctuation keeps it, which it would not after a name.
   if (std::ranges::none_of(rest, is_ascii_alphanumeric)) return false;
 
   const std::string_view name(&text[cut.begin], cut.size() - 1);
-  out.resize(name.size() + 1 + rest.size());
-  char* const joined = out.data();
-  Features features;
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    features.add(name[i]);
-    joined[i] = to_lower(name[i]);
-  }
+  const Features features = scanner().features_of(text, {cut.begin, cut.end - 1});
   // Brackets and backticks could pair up with the line's own, and a dash at an edge may go.
   if (features.has_any(Features::code_sign | Features::non_ascii | Features::tripled) ||
       is_in(name.front(), "-@(\"'") || name.back() == '-') {
     return false;
   }
-  const bool may_be_literal =
-      features.has_any(Features::digit | Features::sign) || !is_capital(name[0]);
-  if (features.has_any(Features::capital) && may_be_literal && is_literal(name)) {
-    std::ranges::copy(name, joined);
-  }
-  joined[name.size()] = ' ';
-  std::ranges::copy(rest, joined + name.size() + 1);
+  const bool has_digit = features.has_any(Features::digit);
+  const bool is_mixed = features.has_any(Features::sign) || !is_capital(name[0]);
+  const bool exact =
+      has_digit || (features.has_any(Features::capital) && is_mixed && is_literal(name));
+
+  const auto begin = static_cast<std::uint32_t>(out.text.size());
+  copy_name(name, exact, out.text.extend(name.size()));
+  out.text.push_back(' ');
+  out.spans.push_back({begin, out.store(rest, forms.text).end});
   return true;
 }
 

@@ -8,11 +8,12 @@ namespace unsaid::r9k::chat {
 /// Gives the commonest kinds of untidy word the form that `WordRules` would, at a fraction of the
 /// cost. `tidied` is the text that the word is in, after `Scanner::tidy_plain_words`.
 /// Returns false for a word of any other kind.
-bool tidy_common_word(Word word, Features features, char* tidied);
+bool tidy_common_word(const Word& word, Features features, char* tidied);
 
-/// For a line of `text` whose only cut is at its start, and whose form without that is `rest`: sets
-/// `out` to its form as said. Returns false unless the cut is a simple address, such as "ana:".
-bool join_address(const text::Buffer<char>& text, Span cut, std::string_view rest,
-                  text::Buffer<char>& out);
+/// For a line of `text` whose only cut is at its start, and whose form without that is
+/// `forms[index]`: adds its form as said to `out`. Returns false unless the cut is a simple
+/// address, such as "ana:".
+bool join_address(const text::Buffer<char>& text, Span cut, const Messages& forms,
+                  std::size_t index, Messages& out);
 
 }  // namespace unsaid::r9k::chat

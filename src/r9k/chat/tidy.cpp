@@ -18,11 +18,10 @@ void Tidier::tidy(const Messages& in, Messages& out) {
 
   const std::string_view text = in.text.view();
   std::uint32_t done = 0;
-  for (const std::uint32_t end : untidy_.ends) {
+  for (std::size_t i = 0; i < untidy_.ends.size(); ++i) {
+    const std::uint32_t end = untidy_.ends[i];
     if (end < done) continue;
-    Features features;
-    std::size_t begin = end;
-    while (begin > 0 && !is_blank(text[begin - 1])) features.add(text[--begin]);
+    const auto [begin, features] = untidy_.outlines[i];
     const Word word(text, begin, end);
     if (!tidy_common_word(word, features, padded_.text.data())) done = rewrite(in, word);
   }

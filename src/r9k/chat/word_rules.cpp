@@ -15,6 +15,7 @@ constexpr std::string_view closing_brackets = ")]}";
 constexpr Signs openers = "([{";
 constexpr Signs closers = ")]}";
 constexpr Signs sentence_ends = ".,?!";
+constexpr Signs plain_bytes = " 0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
 std::string_view last_bytes(std::string_view text, std::size_t count) {
   return text.substr(text.size() - count);
@@ -124,7 +125,7 @@ bool is_quoted_sign(std::string_view word) {
 }
 
 /// Punctuation that is an operator wherever it stands.
-bool is_punctuation_operator(Word word) {
+bool is_punctuation_operator(const Word& word) {
   static constexpr ShortWords between({"::", "?:"});
   static constexpr ShortWords conditions({"if", "while", "until"});
   if (word.previous().empty() || word.next().empty()) return false;
@@ -137,7 +138,7 @@ WordRules::WordRules(std::string_view line) {
   first_opener_.fill(line.size());
   for (std::size_t place = 0; place < line.size(); ++place) {
     const char byte = line[place];
-    if (is_ascii_alphanumeric(byte) || byte == ' ') continue;
+    if (plain_bytes.has(byte)) continue;
     if (!formula_ && byte_at(line, place - 1) == ' ')
       formula_ = is_operator(Word::around(line, place));
     if (byte == '`') last_backtick_ = place;
@@ -149,7 +150,7 @@ WordRules::WordRules(std::string_view line) {
   }
 }
 
-void WordRules::append(Word word, std::string& out) {
+void WordRules::append(const Word& word, std::string& out) {
   const std::string_view text = word.text();
   if (in_backticks_) return append_in_backticks(text, out);
   const Features features(text);
@@ -168,7 +169,8 @@ void WordRules::append(Word word, std::string& out) {
   append_face(smiley.face, out);
 }
 
-void WordRules::append_text(Word word, std::string_view text, Features features, std::string& out) {
+void WordRules::append_text(const Word& word, std::string_view text, Features features,
+                            std::string& out) {
   const WordParts parts(text);
   const std::string_view core = parts.core;
   if (core.empty()) {
@@ -213,7 +215,7 @@ void WordRules::append_text(Word word, std::string_view text, Features features,
   in_double_quotes_ = in_double_quotes_ && !has_double_quote(parts.trail);
 }
 
-void WordRules::append_punctuation(Word word, std::string& out) {
+void WordRules::append_punctuation(const Word& word, std::string& out) {
   const std::string_view text = word.text();
   const std::string_view bare = without_trailing(text, sentence_ends);
   const std::string_view pair = without_trailing(text, ".,?!;:");
@@ -252,7 +254,7 @@ void WordRules::append_in_backticks(std::string_view text, std::string& out) {
   out += text;
 }
 
-bool WordRules::is_unmatched(Word bracket) {
+bool WordRules::is_unmatched(const Word& bracket) {
   needs_whole_line_ = true;
   const char sign = bracket.text()[0];
   if (openers.has(sign)) {

@@ -21,17 +21,17 @@ class WordRules {
   explicit WordRules(std::string_view line);
 
   /// Appends a word's form, which is empty if nothing stays of it.
-  void append(Word word, std::string& out);
+  void append(const Word& word, std::string& out);
 
   /// True once a word's form has depended on more than its neighbours, or has changed that of other
   /// words. Forms from the first constructor are then wrong, and the whole line has to be read.
   bool needs_whole_line() const { return needs_whole_line_ || open_brackets_ > 0; }
 
  private:
-  void append_text(Word word, std::string_view text, Features features, std::string& out);
-  void append_punctuation(Word word, std::string& out);
+  void append_text(const Word& word, std::string_view text, Features features, std::string& out);
+  void append_punctuation(const Word& word, std::string& out);
   void append_in_backticks(std::string_view text, std::string& out);
-  bool is_unmatched(Word bracket);
+  bool is_unmatched(const Word& bracket);
 
   /// The end of `parts.lead` that stays.
   std::string_view kept_lead(const WordParts& parts) const;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -26,7 +25,7 @@ constexpr char to_lower(char byte) {
 }
 
 constexpr bool is_ascii_letter(char byte) {
-  return to_lower(byte) >= 'a' && to_lower(byte) <= 'z';
+  return static_cast<unsigned char>((byte | 0x20) - 'a') < 26;
 }
 
 constexpr bool is_ascii_alphanumeric(char byte) {
@@ -38,16 +37,21 @@ class Signs {
  public:
   // NOLINTNEXTLINE(google-explicit-constructor): a literal is the natural way to write one.
   consteval Signs(const char* signs) {
-    for (const char sign : std::string_view(signs)) bits_[sign < 64 ? 0 : 1] |= 1ULL << (sign & 63);
+    for (const char sign : std::string_view(signs))
+      (sign < 64 ? low_ : high_) |= 1ULL << (sign & 63);
   }
 
   constexpr bool has(char byte) const {
-    const auto code = static_cast<unsigned char>(byte);
-    return ((bits_[(code >> 6) & 1] >> (code & 63)) & ~(std::uint64_t{code} >> 7) & 1) != 0;
+    const unsigned code = static_cast<unsigned char>(byte);
+    const auto in_part = [code](std::uint64_t bits, unsigned part) {
+      return (bits >> (code % 64)) & static_cast<std::uint64_t>(code / 64 == part);
+    };
+    return (in_part(low_, 0) | in_part(high_, 1)) != 0;
   }
 
  private:
-  std::array<std::uint64_t, 2> bits_{};
+  std::uint64_t low_ = 0;
+  std::uint64_t high_ = 0;
 };
 
 constexpr bool is_in(char byte, Signs signs) {
