@@ -1,6 +1,7 @@
 #include "r9k/batch.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "r9k/chat/addresses.h"
@@ -148,7 +149,7 @@ bool Batch::names_at_least(std::size_t index, std::size_t count) const {
   const Span message = cleaned().spans[index];
   const Span* cut = std::ranges::lower_bound(cuts_, message.begin, {}, &Span::begin);
   const auto is_inside = [&](std::size_t ahead) {
-    return ahead < static_cast<std::size_t>(cuts_.end() - cut) && cut[ahead].begin < message.end;
+    return std::cmp_less(ahead, cuts_.end() - cut) && cut[ahead].begin < message.end;
   };
   if (count > 0 && !is_inside(count - 1)) return false;
 

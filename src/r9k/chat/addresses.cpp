@@ -99,7 +99,7 @@ class AddressFinder {
     return cut;
   }
 
-  std::string_view before(Span span) const { return {text_.data(), span.begin}; }
+  std::string_view before(Span span) const { return text_.substr(0, span.begin); }
   std::string_view after(Span span) const {
     return {text_.data() + span.end, text_.size() - span.end};
   }

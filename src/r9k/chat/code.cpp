@@ -156,7 +156,7 @@ bool is_operator(const Word& word) {
   if (right.empty()) return false;
   const Operand second = as_operand(right, is_in(right.front(), "(["));
   return needs_none ||
-         (std::max(first, second) == Operand::certain && !(needs_both && second == Operand::none));
+         (std::max(first, second) == Operand::certain && (!needs_both || second != Operand::none));
 }
 
 bool is_variable(const Word& word) {

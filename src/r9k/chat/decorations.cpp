@@ -64,6 +64,20 @@ bool takes_apostrophe(char32_t character) {
   return traits.cased || traits.digit();
 }
 
+/// The ASCII form of an apostrophe or a hyphen inside a word. Any other character is unchanged.
+char32_t plain_apostrophe_or_hyphen(char32_t previous, char32_t character, char32_t next) {
+  const Traits base = traits_of(previous);
+  if (is_one_of(character, apostrophes)) {
+    const bool prime = character == U'′' && (base.digit() || !traits_of(next).letter);
+    return takes_apostrophe(previous) && takes_apostrophe(next) && !prime ? '\'' : character;
+  }
+  if (is_one_of(character, hyphens)) {
+    const bool minus = traits_of(next).digit();
+    return minus || (base.in_word && traits_of(next).in_word) ? '-' : character;
+  }
+  return character;
+}
+
 /// What stands for `character` between two others, or 0 for nothing.
 char32_t undecorated(char32_t previous, char32_t character, char32_t next, const WordStyle& style) {
   if (style.has_small_capitals && !style.phonetic) {
@@ -88,15 +102,7 @@ char32_t undecorated(char32_t previous, char32_t character, char32_t next, const
   // Alone, some of these are the emoji for blood types and parking.
   if (boxed_letter(character) != 0) return style.letters < 2 ? character : boxed_letter(character);
 
-  if (is_one_of(character, apostrophes)) {
-    const bool prime = character == U'′' && (base.digit() || !traits_of(next).letter);
-    return takes_apostrophe(previous) && takes_apostrophe(next) && !prime ? '\'' : character;
-  }
-  if (is_one_of(character, hyphens)) {
-    const bool minus = traits_of(next).digit();
-    return minus || (base.in_word && traits_of(next).in_word) ? '-' : character;
-  }
-  return character;
+  return plain_apostrophe_or_hyphen(previous, character, next);
 }
 
 bool has_decorations(std::string_view text) {

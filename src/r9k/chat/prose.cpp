@@ -54,7 +54,7 @@ void append_cut(std::string_view text, std::size_t most, Predicate may_cut, std:
     out.append(uncopied, start);
     uncopied = text.data();
   }
-  out.append(uncopied, text.data());
+  out.append(uncopied, text.end());
 }
 
 bool has_three_in_a_row(std::string_view text) {

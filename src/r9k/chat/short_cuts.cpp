@@ -82,9 +82,8 @@ bool tidy_common_word(const Word& word, Features features, char* tidied) {
 
   const std::size_t lead = is_in(whole[0], "(\"'") ? 1 : 0;
   std::string_view core = whole.substr(lead);
-  const std::size_t prefix = core.starts_with("--")                  ? 2
-                             : is_in(byte_at(core, 0), "-!./@<*#~_") ? 1
-                                                                     : 0;
+  const std::size_t one_sign = is_in(byte_at(core, 0), "-!./@<*#~_") ? 1 : 0;
+  const std::size_t prefix = core.starts_with("--") ? 2 : one_sign;
   if (!is_ascii_alphanumeric(byte_at(core, prefix))) return tidy_common_signs(word, tidied);
 
   core = is_in(core.back(), ":;") ? core.substr(0, core.size() - 1)

@@ -53,6 +53,13 @@ std::size_t operator_lead_size(std::string_view lead) {
   return count_trailing(lead, ".") > 2 ? 0 : std::min<std::size_t>(size, 2);
 }
 
+/// The colons that stay before a core: "::1", ":0" and ":wq".
+std::size_t leading_colons_size(std::string_view lead, std::string_view core) {
+  const bool numeric = traits_of(first_character(core)).digit();
+  if (lead.ends_with("::")) return numeric || core.find(':') < core.size() ? 2 : 0;
+  return numeric || is_editor_command(core) ? 1 : 0;
+}
+
 /// The size of what stays before any other core: a flag's dashes, a number's sign, a hidden file's
 /// dot, a command's prefix, a negation.
 std::size_t prefix_size(std::string_view lead, std::string_view core) {
@@ -70,8 +77,7 @@ std::size_t prefix_size(std::string_view lead, std::string_view core) {
     case '?':
       return starts_name && !is_in(byte_from_end(lead, 2), "!?.") ? 1 : 0;
     case ':':
-      if (lead.ends_with("::")) return first.digit() || core.find(':') < core.size() ? 2 : 0;
-      return first.digit() || is_editor_command(core) ? 1 : 0;
+      return leading_colons_size(lead, core);
     case '(': {
       const std::size_t brackets = count_trailing(lead, "(");
       return is_in(byte_from_end(lead, brackets + 1), "!-") ? brackets + 1 : 0;
@@ -81,24 +87,34 @@ std::size_t prefix_size(std::string_view lead, std::string_view core) {
   }
 }
 
+/// The dashes that stay at the start of `trail`.
+std::size_t trailing_dashes_size(std::string_view core, std::string_view trail, bool literal) {
+  const std::size_t dashes = count_leading(trail, "-");
+  if (is_symbolic(core)) return std::min<std::size_t>(dashes, 2);
+  // A grade or a blood type, or a decrement.
+  const bool code = dashes == 2 && is_in(byte_at(trail, 2), ";)]");
+  return literal || code || (core.size() == 1 && core != "I") ? dashes : 0;
+}
+
+/// The size of what stays of a `trail` that starts with "?" or "!": "<!--", "$?", ":q!", ".*?".
+std::size_t trailing_marks_size(std::string_view lead, std::string_view core,
+                                std::string_view trail) {
+  if (core == "<" && trail.starts_with("!--")) return 3;
+  if (core.ends_with('$')) return is_ascii_alphanumeric(byte_from_end(core, 2)) ? 0 : 1;
+  if (trail[0] == '!') return lead == ":" && is_editor_command(core) ? 1 : 0;
+  return core == "<" || (lead == "." && is_made_of(core, "*+")) ? 1 : 0;
+}
+
 /// The size of the signs after a core that belong to it, brackets and quotes aside.
 std::size_t suffix_size(const WordParts& parts, std::string_view lead, bool literal) {
   const std::string_view core = parts.core;
   const std::string_view trail = parts.trail;
   switch (trail[0]) {
-    case '-': {
-      const std::size_t dashes = count_leading(trail, "-");
-      if (is_symbolic(core)) return std::min<std::size_t>(dashes, 2);
-      // A grade or a blood type, or a decrement.
-      const bool code = dashes == 2 && is_in(byte_at(trail, 2), ";)]");
-      return literal || code || (core.size() == 1 && core != "I") ? dashes : 0;
-    }
+    case '-':
+      return trailing_dashes_size(core, trail, literal);
     case '?':
     case '!':
-      if (core == "<" && trail.starts_with("!--")) return 3;
-      if (core.ends_with('$')) return is_ascii_alphanumeric(byte_from_end(core, 2)) ? 0 : 1;
-      if (trail[0] == '!') return lead == ":" && is_editor_command(core) ? 1 : 0;
-      return core == "<" || (lead == "." && is_made_of(core, "*+")) ? 1 : 0;
+      return trailing_marks_size(lead, core, trail);
     case '.':
       return core.ends_with('/') && count_leading(trail, ".") == 2 ? 2 : 0;
     case ':':
@@ -132,6 +148,22 @@ bool is_punctuation_operator(const Word& word) {
   return between.has(word.text()) || (word.text() == "!" && conditions.has(word.previous().text()));
 }
 
+/// What stays of a word of ASCII punctuation in a formula.
+std::string_view kept_in_formula(const Word& word) {
+  const std::string_view text = word.text();
+  const bool between = !word.previous().empty() && !word.next().empty();
+  if (between && text.size() <= 2 && text != ",") return text;
+  return text == "." && is_shell_argument(word) ? text : without_trailing(text, sentence_ends);
+}
+
+/// What stays of a word of punctuation because it is a command's argument.
+std::string_view kept_as_argument(const Word& word) {
+  static constexpr ShortWords arguments({".", "-", "--", "-?", "!", "!!"});
+  const std::string_view argument = without_trailing(word.text(), "\"'");
+  const bool ends_sentence = argument == "!" && word.next().empty();
+  return arguments.has(argument) && !ends_sentence && is_shell_argument(word) ? argument : "";
+}
+
 }  // namespace
 
 WordRules::WordRules(std::string_view line) {
@@ -152,7 +184,10 @@ WordRules::WordRules(std::string_view line) {
 
 void WordRules::append(const Word& word, std::string& out) {
   const std::string_view text = word.text();
-  if (in_backticks_) return append_in_backticks(text, out);
+  if (in_backticks_) {
+    append_in_backticks(text, out);
+    return;
+  }
   const Features features(text);
   if (!features.has_any(~Features::digit)) {
     out += text;
@@ -162,7 +197,10 @@ void WordRules::append(const Word& word, std::string& out) {
 
   const bool may_smile = features.has_any(Features::eyes) && open_brackets_ == 0;
   const Smiley smiley = may_smile ? find_smiley(text) : Smiley{};
-  if (smiley.face.empty()) return append_text(word, text, features, out);
+  if (smiley.face.empty()) {
+    append_text(word, text, features, out);
+    return;
+  }
   const std::size_t size = out.size();
   if (!smiley.before.empty()) append_text(word, smiley.before, features, out);
   if (out.size() > size && !smiley.face.starts_with('=')) out += ' ';
@@ -183,7 +221,8 @@ void WordRules::append_text(const Word& word, std::string_view text, Features fe
     in_backticks_ = word.begin() + parts.lead.size() + inside <= last_backtick_;
     if (in_backticks_) {
       out += core.substr(0, inside);
-      return append_in_backticks(word.text().substr(parts.lead.size() + inside), out);
+      append_in_backticks(word.text().substr(parts.lead.size() + inside), out);
+      return;
     }
   }
   if (!parts.lead.empty()) {
@@ -223,9 +262,7 @@ void WordRules::append_punctuation(const Word& word, std::string& out) {
     // The parent folder cannot start a sentence.
     if (!word.previous().empty() || word.next().empty()) out += text;
   } else if (formula_ && std::ranges::all_of(text, text::is_ascii)) {
-    const bool between = !word.previous().empty() && !word.next().empty();
-    const std::string_view kept = between && text.size() <= 2 && text != "," ? text : bare;
-    if (kept.empty() && text == "." && is_shell_argument(word)) out += text;
+    const std::string_view kept = kept_in_formula(word);
     out += kept;
     count_brackets(kept);
   } else if (is_empty_pair(pair) || is_quoted_sign(pair)) {
@@ -237,11 +274,9 @@ void WordRules::append_punctuation(const Word& word, std::string& out) {
   } else if (is_punctuation_operator(word) || (text == ";" && word.next().empty())) {
     out += text;
   } else {
-    static constexpr ShortWords arguments({".", "-", "--", "-?", "!", "!!"});
-    const std::string_view argument = without_trailing(text, "\"'");
-    const bool ends_sentence = argument == "!" && word.next().empty();
-    if (arguments.has(argument) && !ends_sentence && is_shell_argument(word)) out += argument;
-    if (is_in(text[0], "\"'")) (text[0] == '"' ? in_double_quotes_ : in_single_quotes_) ^= true;
+    out += kept_as_argument(word);
+    in_double_quotes_ = in_double_quotes_ != (text[0] == '"');
+    in_single_quotes_ = in_single_quotes_ != (text[0] == '\'');
   }
 }
 
@@ -304,7 +339,8 @@ void WordRules::append_trail(const WordParts& parts, std::string_view lead, bool
     std::size_t size = count_leading(trail, "()[]{}\"';-");
     if (ends_formula && byte_at(trail, size) == ':') ++size;  // As a condition does in Python.
     count_brackets(trail.substr(0, size));
-    return keep(size);
+    keep(size);
+    return;
   }
 
   const char32_t last = last_character(parts.core);
@@ -371,7 +407,10 @@ void tidy_line(std::string_view line, std::string& out) {
     rules.append(word, out);
     if (out.size() > size) out += ' ';
   }
-  if (!out.empty()) return out.pop_back();
+  if (!out.empty()) {
+    out.pop_back();
+    return;
+  }
 
   // A line of nothing but punctuation keeps it, with each run cut to one.
   char32_t previous = 0;
