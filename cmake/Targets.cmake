@@ -49,3 +49,13 @@ function(unsaid_executable name)
   unsaid_configure(${name})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
 endfunction()
+
+# For a target whose code runs for every line of a log. GCC stops inlining once a large unit has
+# grown by 40%, and a unity build reaches that while one-line functions are still calls.
+function(unsaid_inline_freely target)
+  if(UNSAID_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # The second option is for clang-tidy, which reads the same commands.
+    target_compile_options(${target} PRIVATE
+      --param=inline-unit-growth=200 -Wno-unused-command-line-argument)
+  endif()
+endfunction()

@@ -38,14 +38,4 @@ unsaid_layer(r9k
 
 # Left to itself, GCC vectorises the kernels' scalar loops into something slower.
 set_source_files_properties(scan.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
-
-# For a target whose code runs for every line of a log. GCC stops inlining once a large unit has
-# grown by 40%, and a unity build reaches that while one-line functions are still calls.
-function(unsaid_inline_freely target)
-  if(UNSAID_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # The second option is for clang-tidy, which reads the same commands.
-    target_compile_options(${target} PRIVATE
-      --param=inline-unit-growth=200 -Wno-unused-command-line-argument)
-  endif()
-endfunction()
 unsaid_inline_freely(unsaid_r9k)

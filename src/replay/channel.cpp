@@ -27,7 +27,8 @@ Channels::Channels(const config::Settings& settings) : settings_(settings) {
   given_.emplace(settings.rules);
   logs::for_each_nickname(names, [&](std::string_view name) {
     if (const std::optional<std::string> separator = r9k::hidden_separator_in(name)) {
-      const auto line = 1 + std::count(names.data(), name.data(), '\n');
+      const auto line =
+          1 + std::count(names.begin(), names.begin() + (name.data() - names.data()), '\n');
       throw text::InputError(*settings.nicks, static_cast<std::uint64_t>(line),
                              text::quote(name) + " has " + *separator +
                                  " in it. Separate the nicknames with ordinary spaces");

@@ -82,7 +82,7 @@ TEST(ChatMeaning, NumbersKeepTheirSignsAndUnits) {
       {"it is 5", "it is -5", "it is .5", "it is -.5", "it is +5", "it is ~5", "it is 5%"},
       {"it is 6", "it is 6'", "it is 6\"", "it is 6°", "it is 5'6\"", "it is 5'6"},
       {"it is 6’", "it is 6”", "it is –6", "it is 6"},
-      {"\"a\" is 6\"", "\"a\" is 6"},
+      {R"("a" is 6")", R"("a" is 6)"},
       {"5 Mb", "5 MB", "5 mb", "5Mb", "5MB", "9 mW", "9 MW", "9 Mb/s", "9 MB/s", "9 мВт2",
        "9 МВт2"},
       {"102", "10²", "10₂", "10-2", "10⁻²", "x2", "x²", "x₂", "2n", "2ⁿ"},
