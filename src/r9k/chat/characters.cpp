@@ -27,6 +27,8 @@ constexpr std::u32string_view irc_nickname_signs = U"[]\\`_^{|}-";
 }  // namespace
 
 Traits look_up_traits(char32_t character) {
+  // Some properties make ICU load NFC behind a lock that ThreadSanitizer cannot see.
+  nfc();
   const auto c = static_cast<UChar32>(character);
   const std::uint32_t category = U_GET_GC_MASK(c);
   const auto has = [c](UProperty property) { return u_hasBinaryProperty(c, property) != 0; };
